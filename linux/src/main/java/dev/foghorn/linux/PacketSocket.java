@@ -42,8 +42,11 @@ public final class PacketSocket extends Socket {
         ByteBuffer header = Libc.struct(16)
                 .putShort(0, (short) (program.remaining() / FrameFilter.INSTRUCTION_BYTES))
                 .putLong(8, Libc.address(program));
-        set("attach a frame filter", SOL_SOCKET, SO_ATTACH_FILTER, header);
-        Reference.reachabilityFence(program);
+        try {
+            set("attach a frame filter", SOL_SOCKET, SO_ATTACH_FILTER, header);
+        } finally {
+            Reference.reachabilityFence(program);
+        }
     }
 
     /** Sends a direct buffer's remaining bytes. Returns false if the link is down or its queue is full. */

@@ -43,13 +43,19 @@ public class Socket implements AutoCloseable {
     }
 
     final void bind(String doing, ByteBuffer address) throws SystemCallException {
-        check(doing, Libc.BIND.call(descriptor, Libc.address(address), address.remaining()));
-        Reference.reachabilityFence(address);
+        try {
+            check(doing, Libc.BIND.call(descriptor, Libc.address(address), address.remaining()));
+        } finally {
+            Reference.reachabilityFence(address);
+        }
     }
 
     final void set(String doing, int level, int option, ByteBuffer value) throws SystemCallException {
-        check(doing, Libc.SETSOCKOPT.call(descriptor, level, option, Libc.address(value), value.remaining(), 0));
-        Reference.reachabilityFence(value);
+        try {
+            check(doing, Libc.SETSOCKOPT.call(descriptor, level, option, Libc.address(value), value.remaining(), 0));
+        } finally {
+            Reference.reachabilityFence(value);
+        }
     }
 
     final void set(String doing, int level, int option, int value) throws SystemCallException {
@@ -65,22 +71,31 @@ public class Socket implements AutoCloseable {
     /** Returns the bytes sent, or the negated errno. An empty address means the bound or default one. */
     final int sendTo(ByteBuffer payload, ByteBuffer address) {
         long to = address.hasRemaining() ? Libc.address(address) : 0;
-        int result =
-                Libc.SENDTO.call(descriptor, Libc.address(payload), payload.remaining(), 0, to, address.remaining());
-        Reference.reachabilityFence(payload);
-        Reference.reachabilityFence(address);
-        return result;
+        try {
+            return Libc.SENDTO.call(descriptor, Libc.address(payload), payload.remaining(), 0, to, address.remaining());
+        } finally {
+            Reference.reachabilityFence(payload);
+            Reference.reachabilityFence(address);
+        }
     }
 
     /** Leaves one message between the buffer's position and limit. Returns its length, or the negated errno. */
     final int receiveFrom(ByteBuffer into, ByteBuffer sender) {
         into.clear();
         addressLength.putInt(0, sender.clear().capacity());
-        int result = Libc.RECVFROM.call(
-                descriptor, Libc.address(into), into.capacity(), 0, Libc.address(sender), Libc.address(addressLength));
-        Reference.reachabilityFence(sender);
-        into.limit(Math.max(result, 0));
-        return result;
+        try {
+            int result = Libc.RECVFROM.call(
+                    descriptor,
+                    Libc.address(into),
+                    into.capacity(),
+                    0,
+                    Libc.address(sender),
+                    Libc.address(addressLength));
+            into.limit(Math.max(result, 0));
+            return result;
+        } finally {
+            Reference.reachabilityFence(sender);
+        }
     }
 
     @Override
