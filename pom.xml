@@ -28,6 +28,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <fabric8.version>8.0.0</fabric8.version>
+    <surefire.version>3.6.1</surefire.version>
+    <skipTests>false</skipTests>
+    <skipUnitTests>${skipTests}</skipUnitTests>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 
@@ -103,8 +106,9 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>${surefire.version}</version>
           <configuration>
+            <skipTests>${skipUnitTests}</skipTests>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
