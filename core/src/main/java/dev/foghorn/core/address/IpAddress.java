@@ -84,6 +84,19 @@ public record IpAddress(Family family, long high, long low) implements Comparabl
         return high == 0 && low == 0;
     }
 
+    /** The address one higher, unless this is the last of its family. */
+    public Optional<IpAddress> next() {
+        boolean last = family == Family.IPV4 ? low == 0xFFFF_FFFFL : high == -1 && low == -1;
+        return last ? Optional.empty() : Optional.of(new IpAddress(family, low == -1 ? high + 1 : high, low + 1));
+    }
+
+    /** The address one lower, unless this is the first of its family. */
+    public Optional<IpAddress> previous() {
+        return isUnspecified()
+                ? Optional.empty()
+                : Optional.of(new IpAddress(family, low == 0 ? high - 1 : high, low - 1));
+    }
+
     @Override
     public int compareTo(IpAddress other) {
         if (family != other.family) {
