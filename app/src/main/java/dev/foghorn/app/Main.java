@@ -1,5 +1,6 @@
 package dev.foghorn.app;
 
+import dev.foghorn.app.controller.ControllerCommand;
 import dev.foghorn.kube.NoClusterException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -19,7 +20,7 @@ import picocli.CommandLine.TypeConversionException;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {})
+        subcommands = {ControllerCommand.class})
 public final class Main {
     private static final Pattern LONG_FLAG_WITH_ONE_DASH = Pattern.compile("-[a-z][-a-z0-9]+(=.*)?");
 
