@@ -41,7 +41,7 @@ public class Daemon {
                 .redirectOutput(Redirect.appendTo(logFile().toFile()))
                 .redirectErrorStream(true);
         // The machine's own proxy settings, kubeconfig and the like mean nothing in here.
-        builder.environment().keySet().retainAll(List.of("PATH", "JAVA_HOME", "FOGHORN_JAVA_OPTS"));
+        builder.environment().keySet().retainAll(List.of("PATH", "LANG", "LC_ALL", "JAVA_HOME", "FOGHORN_JAVA_OPTS"));
         builder.environment().putAll(environment());
         process = Unchecked.get(builder::start);
     }
