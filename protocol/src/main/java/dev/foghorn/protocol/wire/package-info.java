@@ -1,0 +1,5 @@
+/** What several codecs share. */
+@NullMarked
+package dev.foghorn.protocol.wire;
+
+import org.jspecify.annotations.NullMarked;
