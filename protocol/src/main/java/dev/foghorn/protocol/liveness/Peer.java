@@ -1,0 +1,431 @@
+package dev.foghorn.protocol.liveness;
+
+import static dev.foghorn.protocol.liveness.Presence.AWAY;
+import static dev.foghorn.protocol.liveness.Presence.DEAD;
+import static dev.foghorn.protocol.liveness.Presence.DOUBTED;
+import static dev.foghorn.protocol.liveness.Presence.LAPSED;
+import static dev.foghorn.protocol.liveness.Presence.MUFFLED;
+import static dev.foghorn.protocol.liveness.Presence.PRESENT;
+import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
+import static dev.foghorn.protocol.time.Nanos.NEVER;
+import static dev.foghorn.protocol.time.Nanos.millis;
+import static dev.foghorn.protocol.time.Nanos.seconds;
+
+import dev.foghorn.core.election.Condition;
+import dev.foghorn.core.election.Member;
+import dev.foghorn.core.election.ProxyHealth;
+import dev.foghorn.core.link.Link;
+import dev.foghorn.protocol.bfd.BfdState;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Another node: all the evidence about it, and the {@link Presence} that follows. */
+public final class Peer {
+    /** How long one sign on the LAN speaks for it. The elections ask for the next one well within this. */
+    private static final long LAN_SIGN_LASTS = millis(2500);
+
+    private static final long BLOCKED_AFTER = seconds(3);
+    private static final long HANDSHAKE = millis(250);
+
+    /** By then a lost packet or two is an unlikely cause, and there is still time for others to probe. */
+    private static final int MISSES_WORTH_TELLING = 3;
+
+    final Conversation conversation;
+    final long probeNonce;
+    private final Surroundings around;
+    private final HostWatch host;
+    private final Grace grace;
+
+    private Member member;
+    private Condition condition;
+    private Beat.Status status = new Beat.Status(Phase.BOOTING, ProxyHealth.UNKNOWN, 0, 0);
+    private List<Link> toldLinks = List.of();
+    private List<Link> seenLinks = List.of();
+    private boolean mayHaveClaims;
+
+    private Presence presence;
+    private long inPresenceSince;
+    private boolean speaking;
+    private boolean watched;
+    private long lastReply = LONG_AGO;
+    private long lastSpoke = LONG_AGO;
+    private long lastOnLan = LONG_AGO;
+    private long condemnedIncarnation;
+    private boolean reportedBlocked;
+    private boolean reportedDeaf;
+
+    private long wakeAt;
+    private long deadline;
+
+    Peer(Member member, Presence presence, Surroundings around, long now) {
+        this.member = member;
+        this.presence = presence;
+        this.around = around;
+        conversation = new Conversation(member.node(), around.voice, around.random);
+        conversation.reachAt(member.address());
+        probeNonce = around.random.nextLong();
+        host = new HostWatch(now);
+        grace = new Grace(now);
+        inPresenceSince = now;
+        condition = new Condition(member.links(), ProxyHealth.UNKNOWN, member.draining());
+    }
+
+    public String name() {
+        return member.node();
+    }
+
+    public Member member() {
+        return member;
+    }
+
+    public Presence presence() {
+        return presence;
+    }
+
+    public Condition condition() {
+        return condition;
+    }
+
+    /** Whether it has a plan, and will be {@link Presence#PRESENT} in a moment. */
+    public boolean isAboutToBeReady() {
+        return conversation.isUp() && status.phase() != Phase.BOOTING;
+    }
+
+    public boolean isListening() {
+        return conversation.isUp() && status.phase() == Phase.LISTENING;
+    }
+
+    public boolean hasBeenHeard() {
+        return conversation.incarnation() != 0;
+    }
+
+    /** Whether what runs there could be another load balancer, which would answer for an address but not defend it. */
+    public boolean mayRunAnotherProgram() {
+        return host.answersProbes() && !host.isSilent() && (!hasBeenHeard() || grace.saidGoodbye());
+    }
+
+    public long lastOnLan() {
+        return lastOnLan;
+    }
+
+    /** Its speaker has announced or defended an address. */
+    public void heardOnLan(long now) {
+        lastOnLan = now;
+        grace.stirred(now);
+        wake();
+    }
+
+    /** For a node whose links nobody has told us: one that its kernel has shown by answering ARP or NDP. */
+    public void seenOn(Link link) {
+        if (!seenLinks.contains(link)) {
+            seenLinks = Stream.concat(
+                            seenLinks.stream().filter(old -> !old.name().equals(link.name())), Stream.of(link))
+                    .toList();
+            reassess();
+        }
+    }
+
+    void describe(Member next) {
+        if (!next.equals(member)) {
+            member = next;
+            conversation.reachAt(next.address());
+            around.changed();
+            reassess();
+            wake();
+        }
+    }
+
+    void watch(boolean closely, long now) {
+        if (closely && !watched) {
+            conversation.hurry(now);
+        }
+        if (closely != watched) {
+            watched = closely;
+            wake();
+        }
+    }
+
+    boolean isWatched() {
+        return watched;
+    }
+
+    /** Returns null for a packet that was taken in. */
+    @Nullable
+    Rejection receive(Beat beat, long now) {
+        long knownRun = conversation.incarnation();
+        Rejection rejection = conversation.admit(beat, now);
+        if (rejection != null) {
+            return rejection;
+        }
+        wake();
+        if (conversation.incarnation() != knownRun) {
+            restarted(knownRun != 0, now);
+        }
+        if (conversation.hear(beat, now)) {
+            status = beat.status();
+            beat.update().ifPresent(page -> read(page, now));
+            weigh(beat.bfd().state(), now);
+            reassess();
+        }
+        return null;
+    }
+
+    private void restarted(boolean again, long now) {
+        setSpeaking(false, now);
+        forgetClaims();
+        conversation.hurry(now);
+        if (again && presence == DOUBTED) {
+            // It really was down, so whatever we took from it in doubt is ours.
+            enter(DEAD, now);
+        }
+    }
+
+    private void read(Update page, long now) {
+        if (conversation.startsOver(page)) {
+            setSpeaking(false, now);
+            forgetClaims();
+        }
+        if (conversation.read(page)) {
+            toldLinks = page.links().orElse(toldLinks);
+            for (Claim claim : page.claims()) {
+                mayHaveClaims = true;
+                around.claims.put(this, claim);
+                around.observer.claimChanged(claim, now);
+            }
+        }
+    }
+
+    /** It has left the roster. Whoever still refers to it finds it gone. */
+    void dismiss() {
+        forgetClaims();
+        presence = LAPSED;
+    }
+
+    private void forgetClaims() {
+        if (mayHaveClaims) {
+            around.claims.forget(this);
+        }
+        mayHaveClaims = false;
+    }
+
+    private void weigh(BfdState theirState, long now) {
+        // A packet in any other state shows only that its sender can send. A host that cannot receive serves nobody.
+        if (theirState == BfdState.UP || theirState == BfdState.INIT) {
+            lastReply = now;
+            host.signOfLife(now);
+            around.signOfLife(now);
+        }
+        boolean ready = status.phase() == Phase.READY && (speaking || conversation.hasReadUpTo(status.latest()));
+        setSpeaking(conversation.isUp() && ready, now);
+        lastSpoke = speaking || theirState == BfdState.ADMIN_DOWN ? now : lastSpoke;
+        if (theirState == BfdState.ADMIN_DOWN) {
+            grace.goodbye();
+        } else if (conversation.isUp()) {
+            grace.stirred(now);
+        }
+    }
+
+    private void setSpeaking(boolean next, long now) {
+        if (next && !speaking) {
+            host.foundSpeaker();
+            grace.calibrateAt(now + around.random.nextLong(around.slowInterval));
+        } else if (speaking && !next) {
+            host.lostSpeaker(pace(), now);
+            grace.begin(now);
+            if (watched) {
+                conversation.hurry(now);
+            }
+        }
+        speaking = next;
+    }
+
+    private void reassess() {
+        List<Link> links =
+                !toldLinks.isEmpty() || speaking ? toldLinks : member.links().isEmpty() ? seenLinks : member.links();
+        if (!links.equals(condition.links())
+                || status.proxy() != condition.proxy()
+                || member.draining() != condition.draining()) {
+            condition = new Condition(links, status.proxy(), member.draining());
+            around.changed();
+        }
+    }
+
+    void echoed(Echo echo, long now) {
+        if (host.echoed(echo.sentAt(), now)) {
+            around.signOfLife(now);
+            wake();
+        }
+    }
+
+    void proxyChecked(boolean passed, long now) {
+        grace.proxyChecked(passed, now);
+        if (passed && !host.answersProbes()) {
+            host.signOfLife(now);
+        }
+        wake();
+    }
+
+    /** One of its watchers has lost it. We take nobody's word for that, but look for ourselves. */
+    void alarm(long now) {
+        if (!watched && isOnWatch()) {
+            conversation.challenge(pace().detection(), now);
+            if (host.alarm(now)) {
+                probe(now);
+            }
+            wake();
+        }
+    }
+
+    void probe(long now) {
+        member.address().ifPresent(address -> around.outputs.sendProbe(address, new Echo(probeNonce, now)));
+    }
+
+    Witnesses.Need needOfWitness() {
+        if (presence == DOUBTED || !isOnWatch()) {
+            return presence == DOUBTED ? Witnesses.Need.SOME : Witnesses.Need.NONE;
+        }
+        if (host.missed() > 0) {
+            return Witnesses.Need.URGENT;
+        }
+        return !speaking && (host.isSilent() || !host.answersProbes()) ? Witnesses.Need.SOME : Witnesses.Need.NONE;
+    }
+
+    void wake() {
+        wakeAt = LONG_AGO;
+    }
+
+    /** Returns the next deadline. */
+    long advance(long now) {
+        if (now < wakeAt && presence != DOUBTED) {
+            return deadline;
+        }
+        conversation.listenEvery(watched ? pace().beat() : around.slowInterval);
+        conversation.expire(now);
+        if (speaking && !conversation.isUp()) {
+            setSpeaking(false, now);
+            if (watched) {
+                around.raiseAlarm(this, now);
+            }
+        }
+        if (speaking || isOnWatch()) {
+            watchHost(now);
+        }
+        enter(judge(now), now);
+        deadline = Math.min(
+                Math.min(conversation.speak(now), isOnWatch() ? host.deadline() : NEVER),
+                Math.min(followUp(now), reviewAt(now)));
+        wakeAt = Math.min(deadline, conversation.willingAt());
+        return deadline;
+    }
+
+    /** With liveness switched off, the Node's Ready condition is all there is to go by. */
+    void judgeByNode(long now) {
+        enter(member.ready() ? PRESENT : DEAD, now);
+    }
+
+    private boolean isOnWatch() {
+        return presence == PRESENT || presence == AWAY || presence == MUFFLED;
+    }
+
+    private void watchHost(long now) {
+        long calibrateEvery = watched ? seconds(1) : around.slowInterval;
+        switch (host.advance(pace(), calibrateEvery, watched, conversation.isUp(), now)) {
+            case WAIT -> {}
+            case PROBE -> {
+                probe(now);
+                if (watched && host.missed() == MISSES_WORTH_TELLING) {
+                    around.raiseAlarm(this, now);
+                }
+                if (watched && host.missed() >= MISSES_WORTH_TELLING && host.missed() % 2 == 1) {
+                    around.observer.suspected(this, now);
+                }
+            }
+            case VERDICT -> {
+                conversation.giveUp();
+                setSpeaking(false, now);
+                if (watched) {
+                    around.raiseAlarm(this, now);
+                }
+            }
+        }
+    }
+
+    private Presence judge(long now) {
+        if (speaking) {
+            return PRESENT;
+        }
+        // A sign on the LAN counts only if it came when a beat was already overdue, or the host already suspect.
+        long staleBefore = host.isSilent() ? host.suspectedAt() : lastSpoke + pace().overdue();
+        if (lastOnLan > staleBefore && now < lastOnLan + LAN_SIGN_LASTS) {
+            return MUFFLED;
+        }
+        if (presence.isGone()) {
+            // Only its speaker brings it back. A host that answers again may have rebooted, and forward nothing.
+            return presence;
+        }
+        if (presence == DOUBTED || host.isSilent()) {
+            boolean returning = presence == DOUBTED && now < lastReply + HANDSHAKE;
+            return around.witnesses.confirm(now) && !returning ? DEAD : DOUBTED;
+        }
+        return member.ready() && now < grace.end(member.hasPod()) ? AWAY : LAPSED;
+    }
+
+    /** When {@link #judge} may say something else with no new evidence. */
+    private long reviewAt(long now) {
+        long at = switch (presence) {
+            case AWAY -> grace.end(member.hasPod());
+            case MUFFLED -> lastOnLan + LAN_SIGN_LASTS;
+            case DOUBTED -> lastReply + HANDSHAKE;
+            case PRESENT, DEAD, LAPSED -> NEVER;
+        };
+        return at > now ? at : NEVER;
+    }
+
+    private void enter(Presence next, long now) {
+        if (next == presence) {
+            return;
+        }
+        if (next == DEAD && host.isSilent()) {
+            condemnedIncarnation = conversation.incarnation();
+        } else if (next == PRESENT) {
+            if (hasBeenHeard() && condemnedIncarnation == conversation.incarnation()) {
+                host.misjudged(pace(), now);
+            }
+            condemnedIncarnation = 0;
+            reportedBlocked = false;
+        }
+        var news = new PeerNews.Changed(name(), presence, next);
+        presence = next;
+        inPresenceSince = now;
+        around.presenceChanged(news, now);
+    }
+
+    /** Checks the proxy and tells the operator, as far as either is due. Returns the next deadline. */
+    private long followUp(long now) {
+        if (presence == MUFFLED && !reportedBlocked && now >= inPresenceSince + BLOCKED_AFTER) {
+            reportedBlocked = true;
+            around.outputs.report(new PeerNews.PortBlocked(name()));
+        }
+        if (watched && !reportedDeaf && host.ignoresProbes()) {
+            reportedDeaf = true;
+            around.outputs.report(new PeerNews.IgnoresProbes(name()));
+        }
+        boolean worthChecking = presence == AWAY || (presence == PRESENT && status.proxy() == ProxyHealth.PASSING);
+        if (worthChecking && now >= grace.checkProxyAt()) {
+            grace.checkingProxy(presence == AWAY, now);
+            member.address().ifPresent(address -> around.outputs.checkProxy(name(), address));
+        }
+        return worthChecking ? grace.checkProxyAt() : NEVER;
+    }
+
+    /** The slower of the two nodes' settings, so one node can be given more time alone. */
+    private Pace pace() {
+        return around.voice.pace.orSlower(millis(status.detectionMillis()));
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.foghorn.protocol.liveness;
+
+import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
+import static dev.foghorn.protocol.time.Nanos.seconds;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** What all {@link Peer}s share, and the ways in which news of one bears on the others. */
+final class Surroundings {
+    final Voice voice;
+    final Witnesses witnesses;
+    final ClaimTable claims = new ClaimTable();
+    final LivenessOutputs outputs;
+    final Observer observer;
+    final RandomGenerator random;
+
+    /** The other nodes, starting with the one that follows us on the ring. */
+    final List<Peer> ring = new ArrayList<>();
+
+    /** How often a peer that we do not watch is heard from. */
+    long slowInterval = seconds(1);
+
+    long lastMuffled = LONG_AGO;
+    boolean changed;
+
+    Surroundings(Voice voice, LivenessOutputs outputs, Observer observer, RandomGenerator random) {
+        this.voice = voice;
+        this.outputs = outputs;
+        this.observer = observer;
+        this.random = random;
+        witnesses = new Witnesses(voice.pace);
+    }
+
+    void changed() {
+        changed = true;
+    }
+
+    void signOfLife(long now) {
+        if (witnesses.signOfLife(now)) {
+            lookForTheMissing(now);
+        }
+    }
+
+    void presenceChanged(PeerNews.Changed news, long now) {
+        changed();
+        outputs.report(news);
+        if (news.to() == Presence.MUFFLED) {
+            lastMuffled = now;
+        } else if (news.to() == Presence.PRESENT && (news.from() == Presence.DEAD || news.from() == Presence.DOUBTED)) {
+            lookForTheMissing(now);
+        }
+    }
+
+    /** One node's return may be the end of a partition. */
+    private void lookForTheMissing(long now) {
+        for (Peer peer : ring) {
+            if (!peer.conversation.isUp()) {
+                peer.conversation.hurry(now);
+                peer.wake();
+            }
+        }
+    }
+
+    void raiseAlarm(Peer suspect, long now) {
+        for (Peer peer : ring) {
+            if (peer != suspect && peer.conversation.isUp()) {
+                peer.conversation.raiseAlarm(suspect.name(), now);
+            }
+        }
+    }
+}
