@@ -142,14 +142,7 @@ public final class Allocator {
         stale.clear();
 
         Map<ServiceKey, Reason> evictions = settleHolders(agenda);
-        var decisions = new ArrayList<Decision>();
-        for (var next = nextOf(agenda, vacancies); next.isPresent(); next = nextOf(agenda, vacancies)) {
-            agenda.remove(next.get());
-            decisions.add(decide(
-                    next.get(), Optional.ofNullable(evictions.get(next.get().key()))));
-        }
-
-        var plan = new Plan(List.copyOf(decisions), List.copyOf(landed), List.copyOf(gone));
+        var plan = new Plan(decideInTurn(agenda, vacancies, evictions), List.copyOf(landed), List.copyOf(gone));
         landed.clear();
         gone.clear();
         return plan;
@@ -214,6 +207,24 @@ public final class Allocator {
                             reason -> evictions.put(service.key(), reason), () -> grants.put(service.key(), held));
         }
         return evictions;
+    }
+
+    private List<Decision> decideInTurn(
+            NavigableSet<Service> agenda, Set<Need.Room> vacancies, Map<ServiceKey, Reason> evictions) {
+        var decisions = new ArrayList<Decision>();
+        var sharersWoken = new HashSet<Need>();
+        for (var next = nextOf(agenda, vacancies); next.isPresent(); next = nextOf(agenda, vacancies)) {
+            Service service = next.get();
+            agenda.remove(service);
+            decisions.add(decide(service, Optional.ofNullable(evictions.get(service.key()))));
+            if (!vacancies.isEmpty()) {
+                // If it took the last free address, those behind it in the queue may still be able to share that.
+                service.sharingKey().map(Need.Sharer::new).filter(sharersWoken::add).stream()
+                        .flatMap(waitlist::waitingFor)
+                        .forEach(agenda::add);
+            }
+        }
+        return List.copyOf(decisions);
     }
 
     /** The oldest Service that needs a visit. A full pool's queue is drawn on only while there is room for it. */
