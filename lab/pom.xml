@@ -93,6 +93,13 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The architecture test has the program's own logger on its class path. -->
+          <classpathDependencyExcludes>org.slf4j:slf4j-nop</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
