@@ -35,6 +35,14 @@ public final class ApiServer {
     private final Set<WatchStream> streams = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean reachable = new AtomicBoolean(true);
 
+    /** Callers do their parsing and waiting on threads of their own, so a thread pool here would only add hand-overs. */
+    private static final class InlineClientFactory extends JdkHttpClientFactory {
+        @Override
+        protected java.net.http.HttpClient.Builder createNewHttpClientBuilder() {
+            return java.net.http.HttpClient.newBuilder().executor(Runnable::run);
+        }
+    }
+
     private ApiServer(Config config, String userAgent) {
         // The server takes the field manager's name from the user agent.
         config.setUserAgent(userAgent);
@@ -43,7 +51,7 @@ public final class ApiServer {
         // The JDK never pings an HTTP/2 connection, so one that died silently would swallow every later request.
         // Over HTTP/1.1, a request that times out takes its connection with it.
         config.setHttp2Disable(true);
-        http = new JdkHttpClientFactory().newBuilder(config).build();
+        http = new InlineClientFactory().newBuilder(config).build();
         url = config.getMasterUrl();
         defaultNamespace = Optional.ofNullable(config.getNamespace());
     }
@@ -169,7 +177,7 @@ public final class ApiServer {
             }
             return response;
         } catch (ApiException e) {
-            if (reachable.getAndSet(false)) {
+            if (!Thread.currentThread().isInterrupted() && reachable.getAndSet(false)) {
                 LOG.warn("The API server at {} does not answer; still trying: {}", url, e.getMessage());
                 // Their connections have probably died as well, and nothing else would tell them soon.
                 streams.forEach(WatchStream::abandon);
