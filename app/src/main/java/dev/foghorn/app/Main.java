@@ -1,6 +1,7 @@
 package dev.foghorn.app;
 
 import dev.foghorn.app.controller.ControllerCommand;
+import dev.foghorn.app.speaker.SpeakerCommand;
 import dev.foghorn.kube.NoClusterException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ import picocli.CommandLine.TypeConversionException;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {ControllerCommand.class})
+        subcommands = {ControllerCommand.class, SpeakerCommand.class})
 public final class Main {
     private static final Pattern LONG_FLAG_WITH_ONE_DASH = Pattern.compile("-[a-z][-a-z0-9]+(=.*)?");
 

@@ -3,15 +3,18 @@ package dev.foghorn.protocol.layer2;
 import static dev.foghorn.protocol.time.Nanos.NEVER;
 import static dev.foghorn.protocol.time.Nanos.millis;
 import static dev.foghorn.protocol.time.Nanos.seconds;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.foghorn.core.address.Family;
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.cluster.ServiceKey;
+import dev.foghorn.core.election.Attendance;
 import dev.foghorn.core.election.Member;
 import dev.foghorn.core.election.Outcome;
 import dev.foghorn.core.election.PlanChange;
 import dev.foghorn.core.link.HostNetwork;
 import dev.foghorn.protocol.liveness.Claim;
+import dev.foghorn.protocol.liveness.Footing;
 import dev.foghorn.protocol.liveness.Identity;
 import dev.foghorn.protocol.liveness.Membership;
 import dev.foghorn.protocol.liveness.Observer;
@@ -51,6 +54,7 @@ public final class Layer2Speaker {
     private final Responder responder;
 
     private HostNetwork network = new HostNetwork(List.of(), Optional.empty());
+    private Attendance attendance;
     private long listenUntil = NEVER;
     private long nextGroupUpdate;
 
@@ -66,6 +70,7 @@ public final class Layer2Speaker {
         introductions = new Introductions(membership, links, outputs);
         election = new Election(membership, holdings, records, tenures, links, inquiries);
         responder = new Responder(membership, holdings, tenures, inquiries, outputs);
+        attendance = new Attendance(self.node(), false, Set.of(), Set.of());
     }
 
     /** Takes liveness packets, probe replies and the results of health checks. */
@@ -131,6 +136,24 @@ public final class Layer2Speaker {
         return membership.phase() == Phase.READY;
     }
 
+    /** The speakers that are running, as of the last {@link #advance}. */
+    public Attendance attendance() {
+        return attendance;
+    }
+
+    private void takeAttendance() {
+        boolean trusted = isReady() && membership.footing() == Footing.SURE;
+        attendance = new Attendance(
+                membership.self().node(), trusted, peersThatAre(Presence.PRESENT), peersThatAre(Presence.MUFFLED));
+    }
+
+    private Set<String> peersThatAre(Presence presence) {
+        return membership.peers().stream()
+                .filter(peer -> peer.presence() == presence)
+                .map(Peer::name)
+                .collect(toUnmodifiableSet());
+    }
+
     /** Returns the next deadline. */
     public long advance(long now) {
         long deadline = links.advance(now);
@@ -160,6 +183,7 @@ public final class Layer2Speaker {
         } else if (holdings.isSettled()) {
             election.resuming = false;
             membership.enter(Phase.READY);
+            takeAttendance();
             holdings.reviewAll();
         }
         return now;
@@ -207,6 +231,7 @@ public final class Layer2Speaker {
     private final class LivenessObserver implements Observer {
         @Override
         public void membershipChanged() {
+            takeAttendance();
             holdings.reviewAll();
         }
 

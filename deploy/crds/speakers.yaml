@@ -1,0 +1,44 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: speakers.foghorn.dev
+spec:
+  group: foghorn.dev
+  scope: Namespaced
+  names: {kind: Speaker, listKind: SpeakerList, plural: speakers, singular: speaker}
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      additionalPrinterColumns:
+        - {name: Link, type: string, jsonPath: ".status.links[0].name"}
+        - {name: MAC, type: string, jsonPath: ".status.links[0].mac"}
+        - {name: State, type: string, jsonPath: ".status.links[0].state"}
+      schema:
+        openAPIV3Schema:
+          description: What others need to know of one node's speaker, which writes it. It has the node's name.
+          type: object
+          properties:
+            apiVersion: {type: string}
+            kind: {type: string}
+            metadata: {type: object}
+            status:
+              type: object
+              properties:
+                links:
+                  description: The interfaces on which it could announce, the preferred one first.
+                  type: array
+                  items:
+                    type: object
+                    required: [name, mac, state]
+                    properties:
+                      name: {type: string}
+                      mac: {type: string}
+                      state:
+                        description: >-
+                          Recovering has carrier again, but lost it too recently to be given more addresses.
+                          Lost had carrier and has none now. Idle never had any.
+                        type: string
+                        enum: [Up, Recovering, Lost, Idle]
+                      families: {type: array, items: {type: string, enum: [IPv4, IPv6]}}
+                      addresses: {type: array, items: {type: string}}
