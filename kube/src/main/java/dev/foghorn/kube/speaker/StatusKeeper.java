@@ -3,8 +3,7 @@ package dev.foghorn.kube.speaker;
 import dev.foghorn.core.cluster.ServiceKey;
 import dev.foghorn.core.election.Attendance;
 import dev.foghorn.core.status.Stance;
-import dev.foghorn.core.status.Stance.Passive;
-import dev.foghorn.core.status.StatusLedger;
+import dev.foghorn.core.status.StatusBook;
 import dev.foghorn.core.status.StatusObject;
 import dev.foghorn.core.status.Step;
 import dev.foghorn.kube.ApiException;
@@ -13,26 +12,19 @@ import dev.foghorn.kube.Change;
 import dev.foghorn.kube.Json;
 import dev.foghorn.kube.Watch;
 import dev.foghorn.kube.WriteQueue;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/**
- * Keeps the status objects of one kind in line with this speaker's {@link Stance} on each Service. It writes nothing
- * until the speaker's {@link Attendance} is trusted; from then on, a Service with no stance is cleared.
- */
+/** Connects a {@link StatusBook} to the API server: feeds it the watch, and carries out its steps. */
 public final class StatusKeeper implements AutoCloseable {
-    private static final Duration WATCH_LAG_LIMIT = Duration.ofSeconds(30);
-    private static final Duration FIRST_TRUCE = Duration.ofSeconds(2);
-    private static final int MOST_TRUCE_DOUBLINGS = 5;
-
-    /** More than a takeover needs. If someone keeps undoing our writes, the queue's back-off takes over. */
+    /** More than a takeover meets. If someone keeps undoing our writes, the queue's back-off takes over. */
     private static final int CONFLICTS_PER_PASS = 4;
 
     private record WriteKey(String kind, ServiceKey service) {
@@ -42,28 +34,18 @@ public final class StatusKeeper implements AutoCloseable {
         }
     }
 
-    private static final class Entry {
-        final StatusLedger ledger = new StatusLedger();
-        Stance stance = Passive.CLEAR;
-        boolean writing;
-
-        /** Whether the objects have matched this stance. A rival's object after that is contested, not left over. */
-        boolean established;
-
-        boolean truce;
-        int truces;
-    }
-
     private final ApiServer api;
     private final WriteQueue writes;
     private final String namespace;
+    private final String node;
     private final StatusKind kind;
-    private final Map<ServiceKey, Entry> entries = new HashMap<>();
+    private final StatusBook book;
     private final Watch<StatusObject> watch;
-    private Attendance attendance;
+    private Optional<Attendance> attendance = Optional.empty();
     private boolean synced;
+    private OptionalLong alarm = OptionalLong.empty();
 
-    /** The listener hears, for each Service whose objects change, the nodes that they now name; and of the first list. */
+    /** The listener hears of the first list, and then for each Service whose objects change, the nodes that they name. */
     public StatusKeeper(
             ApiServer api,
             WriteQueue writes,
@@ -74,130 +56,61 @@ public final class StatusKeeper implements AutoCloseable {
         this.api = api;
         this.writes = writes;
         this.namespace = namespace;
+        this.node = node;
         this.kind = kind;
-        attendance = new Attendance(node, false, Set.of(), Set.of());
+        book = new StatusBook(node);
         watch = Watch.start(api, kind.query(namespace), changes -> listener.accept(observe(changes)));
     }
 
-    public synchronized void set(ServiceKey service, Stance stance) {
-        Entry entry = entry(service);
-        if (!stance.equals(entry.stance)) {
-            entry.stance = stance;
-            entry.established = entry.truce = false;
-            entry.truces = 0;
-        }
-        review(service, entry);
+    public void set(ServiceKey service, Stance stance) {
+        update(() -> book.set(service, stance));
     }
 
-    /** For a Service that the plan has changed for: what held before holds until the election says otherwise. */
-    public synchronized void awaitElection(ServiceKey service) {
-        if (entry(service).stance == Passive.CLEAR) {
-            set(service, Passive.WAIT);
-        }
+    public void awaitElection(ServiceKey service) {
+        update(() -> book.awaitElection(service));
     }
 
-    public synchronized void attend(Attendance next) {
-        attendance = next;
-        for (ServiceKey service : List.copyOf(entries.keySet())) {
-            Entry entry = entry(service);
-            entry.established &= entry.stance instanceof Stance.Keep;
-            review(service, entry);
-        }
+    public void attend(Attendance next) {
+        update(() -> {
+            attendance = Optional.of(next);
+            attendance.filter(_ -> synced).ifPresent(book::attend);
+        });
     }
 
-    private synchronized Map<ServiceKey, List<String>> observe(List<Change<StatusObject>> changes) {
+    private Map<ServiceKey, List<String>> observe(List<Change<StatusObject>> changes) {
         var named = new HashMap<ServiceKey, List<String>>();
-        for (Change<StatusObject> change : changes) {
-            change.before().ifPresent(old -> {
-                if (change.after()
-                        .filter(now ->
-                                now.uid().equals(old.uid()) && now.service().equals(old.service()))
-                        .isEmpty()) {
-                    Entry entry = entry(old.service());
-                    entry.ledger.watchLost(old, entry.writing);
-                    named.put(old.service(), List.of());
-                }
-            });
-            change.after().ifPresent(object -> {
-                entry(object.service()).ledger.watchShows(object);
-                named.put(object.service(), List.of());
-            });
-        }
-        named.replaceAll((service, _) ->
-                entry(service).ledger.objects().stream().map(StatusObject::node).toList());
-        boolean first = !synced;
-        synced = true;
-        List.copyOf(first ? entries.keySet() : named.keySet()).forEach(service -> review(service, entry(service)));
+        update(() -> {
+            changes.forEach(change -> book.watched(change.before(), change.after()));
+            changes.stream()
+                    .flatMap(change -> Stream.concat(change.before().stream(), change.after().stream()))
+                    .forEach(object -> named.computeIfAbsent(object.service(), book::nodesNamedFor));
+            attendance.filter(_ -> !synced).ifPresent(book::attend);
+            synced = true;
+        });
         return named;
     }
 
-    private Entry entry(ServiceKey service) {
-        return entries.computeIfAbsent(service, _ -> new Entry());
-    }
-
-    private void review(ServiceKey service, Entry entry) {
-        if (entry.writing) {
-            return;
-        }
-        if (nextStep(service, entry).isPresent()) {
+    /** Changes the book, then queues whatever writes have become due. */
+    private synchronized void update(Runnable change) {
+        change.run();
+        long now = System.nanoTime();
+        for (ServiceKey service : book.due(now)) {
             writes.submit(
                     WriteQueue.Priority.STATUS_OBJECT,
                     new WriteKey(kind.resource().kind(), service),
                     () -> write(service));
-        } else if (entry.stance == Passive.CLEAR && entry.ledger.isEmpty() && !entry.established) {
-            entries.remove(service);
-        } else if (entry.stance == Passive.CLEAR && entry.ledger.isEmpty()) {
-            // Remembered for a while, in case the node that we swept up after is alive and writes again.
-            later(
-                    WATCH_LAG_LIMIT,
-                    () -> entries.computeIfPresent(
-                            service,
-                            (_, now) ->
-                                    now.stance == Passive.CLEAR && now.ledger.isEmpty() && !now.writing ? null : now));
+        }
+        if (!book.deadline().equals(alarm)) {
+            alarm = book.deadline();
+            alarm.ifPresent(at -> CompletableFuture.delayedExecutor(at - now, TimeUnit.NANOSECONDS)
+                    .execute(() -> update(() -> {})));
         }
     }
 
-    private Optional<Step> nextStep(ServiceKey service, Entry entry) {
-        if (!synced || !attendance.trusted() || entry.truce) {
-            return Optional.empty();
-        }
-        List<StatusObject> objects = entry.ledger.objects();
-        boolean caretaker = attendance.isCaretaker();
-        Optional<Step> step =
-                entry
-                        .stance
-                        .steps(attendance.self(), objects, node -> caretaker && !attendance.isRunning(node))
-                        .stream()
-                        .findFirst();
-        boolean contested = entry.established
-                && step.orElse(null) instanceof Step.Delete delete
-                && !delete.object().node().equals(attendance.self());
-        if (!contested) {
-            return step;
-        }
-        // Another speaker disagrees. It is usually a successor, whom we are about to hear of.
-        entry.truce = true;
-        later(FIRST_TRUCE.multipliedBy(1L << Math.min(entry.truces++, MOST_TRUCE_DOUBLINGS)), () -> {
-            entry.truce = entry.established = false;
-            review(service, entry(service));
-        });
-        return Optional.empty();
-    }
-
-    private void later(Duration delay, Runnable action) {
-        CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS)
-                .execute(() -> locked(action));
-    }
-
-    private synchronized void locked(Runnable action) {
-        action.run();
-    }
-
-    /** Each step is worked out afresh, from the latest stance and from what the step before it found. */
     private void write(ServiceKey service) throws ApiException {
         int conflicts = 0;
         try {
-            for (Optional<Step> step = begin(service); step.isPresent(); step = begin(service)) {
+            for (Optional<Step> step = next(service); step.isPresent(); step = next(service)) {
                 try {
                     carryOut(service, step.get());
                 } catch (ApiException e) {
@@ -208,27 +121,14 @@ public final class StatusKeeper implements AutoCloseable {
                 }
             }
         } catch (ApiException e) {
-            locked(() -> entry(service).writing = false);
+            update(() -> book.failed(service));
             throw e;
         }
     }
 
-    private synchronized Optional<Step> begin(ServiceKey service) {
-        Entry entry = entry(service);
-        Optional<Step> step = nextStep(service, entry);
-        if (step.isEmpty()) {
-            entry.established |= entry.writing;
-            entry.writing = false;
-            entry.ledger.settle();
-            if (entry.ledger.isAheadOfWatch()) {
-                later(WATCH_LAG_LIMIT, () -> {
-                    entry.ledger.trustWatch();
-                    review(service, entry(service));
-                });
-            }
-            review(service, entry);
-        }
-        entry.writing = step.isPresent();
+    private synchronized Optional<Step> next(ServiceKey service) {
+        Optional<Step> step = book.next(service, System.nanoTime());
+        update(() -> {});
         return step;
     }
 
@@ -236,38 +136,33 @@ public final class StatusKeeper implements AutoCloseable {
         switch (step) {
             case Step.Delete(StatusObject object) -> {
                 api.delete(kind.resource().path(namespace, object.name()), object.uid());
-                locked(() -> entry(service).ledger.replySaysGone(object));
+                update(() -> book.replySaysGone(object));
             }
             case Step.Create create ->
-                note(service, api.create(kind.resource().path(namespace), kind.newObject(service, create.owner())));
+                note(api.create(kind.resource().path(namespace), kind.newObject(service, create.owner())));
             case Step.Fill(StatusObject object, List<String> details) ->
-                note(
-                        service,
-                        api.patch(
-                                kind.resource().statusPath(namespace, object.name()),
-                                kind.statusPatch(object, details)));
+                note(api.patch(
+                        kind.resource().statusPath(namespace, object.name()), kind.statusPatch(object, details)));
         }
     }
 
     /** Someone else has created, changed or deleted the object since we looked. */
     private void catchUp(ServiceKey service, Step failed) throws ApiException {
-        String name = failed instanceof Step.Fill fill
-                ? fill.object().name()
-                : kind.nameFor(service, attendance().self());
-        Optional<Json> found = api.find(kind.resource().path(namespace, name));
-        if (found.isPresent()) {
-            note(service, found.get());
+        String name = failed instanceof Step.Fill fill ? fill.object().name() : kind.nameFor(service, node);
+        Optional<StatusObject> found =
+                api.find(kind.resource().path(namespace, name)).map(kind::read);
+        if (found.isPresent() && !found.get().service().equals(service)) {
+            // It has our name for this Service, but its labels have been edited. No watch will tell us of it.
+            api.delete(kind.resource().path(namespace, name), found.get().uid());
+        } else if (found.isPresent()) {
+            update(() -> book.replyShows(found.get()));
         } else if (failed instanceof Step.Fill fill) {
-            locked(() -> entry(service).ledger.replySaysGone(fill.object()));
+            update(() -> book.replySaysGone(fill.object()));
         }
     }
 
-    private synchronized Attendance attendance() {
-        return attendance;
-    }
-
-    private synchronized void note(ServiceKey service, Json reply) {
-        entry(service).ledger.replyShows(kind.read(reply));
+    private void note(Json reply) {
+        update(() -> book.replyShows(kind.read(reply)));
     }
 
     @Override
