@@ -83,9 +83,18 @@ public final class Client extends Host {
 
     /** Asks once, below this host's own neighbor cache, and returns every answer. */
     public List<Claim> ask(Question question) {
+        return ask(question, SILENCE);
+    }
+
+    /** Asks once, for a test that must fail on one lost answer but not on a late one. */
+    public List<Claim> askPatiently(Question question) {
+        return ask(question, SILENCE.multipliedBy(20));
+    }
+
+    private List<Claim> ask(Question question, Duration patience) {
         try (Listener listener = listenFor(question.address())) {
             listener.send(question);
-            var deadline = Deadline.after(SILENCE);
+            var deadline = Deadline.after(patience);
             while (listener.answers().isEmpty() && !deadline.hasPassed()) {
                 Await.sleep(Duration.ofMillis(2));
             }

@@ -149,9 +149,7 @@ class Layer2BasicsIT extends Layer2Scenario {
             for (Runnable change : changes) {
                 change.run();
                 throughout(A_WHILE, () -> {
-                    assertThat(BOTH)
-                            .allSatisfy(address ->
-                                    assertThat(lab.observer().whoHas(address)).containsExactly(first.mac()));
+                    assertOneAnswerNow(lab.observer(), first.mac());
                     assertThat(overIpv4.broken() + overIpv6.broken()).isZero();
                 });
             }

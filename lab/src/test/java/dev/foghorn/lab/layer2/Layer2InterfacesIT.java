@@ -1,6 +1,7 @@
 package dev.foghorn.lab.layer2;
 
 import static dev.foghorn.lab.support.Await.eventually;
+import static dev.foghorn.lab.support.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.foghorn.core.address.IpAddress;
@@ -59,7 +60,7 @@ class Layer2InterfacesIT extends Layer2Scenario {
         assertAnsweredOn(first.eth0(), lab.observer());
         assertStatusLists(web, "eth0", "eth1");
 
-        lab.advertise("outside", "{}");
+        lab.advertise("outside", "interfaces: []");
         assertStatusLists(web);
     }
 
@@ -107,15 +108,17 @@ class Layer2InterfacesIT extends Layer2Scenario {
     @Test // MetalLB #531: both NICs answered, and clients that believed the wrong one timed out.
     void twoNicsOnOneSegmentGiveOneAnswer() {
         Link spare = first.addLink("eth1", lab.lan());
-        lab.advertise("lan", "{}");
+        lab.advertise("lan", "interfaces: [eth1]");
         Service web = web().expose();
+        assertAnsweredOn(spare, lab.observer());
 
-        eventually(() -> assertThat(web.reportedNodes()).containsExactly(first.name()));
-        for (IpAddress address : BOTH) {
-            eventually(() ->
-                    assertThat(lab.observer().whoHas(address)).singleElement().isIn(first.mac(), spare.mac()));
-            assertThat(lab.client().fetch(address).node()).isEqualTo(first.name());
-        }
+        lab.advertise("lan", "interfaces: []");
+        assertStatusLists(web);
+
+        throughout(A_WHILE, () -> assertOneAnswerNow(lab.observer(), first.mac(), spare.mac()));
+        assertThat(BOTH)
+                .allSatisfy(address ->
+                        assertThat(lab.client().fetch(address).node()).isEqualTo(first.name()));
     }
 
     @Test // MetalLB #316: a bond's members answered too.
@@ -129,6 +132,7 @@ class Layer2InterfacesIT extends Layer2Scenario {
             assertAnswers(visitor, address, bridge);
             assertThat(visitor.fetch(address).node()).isEqualTo(first.name());
         }
+        throughout(A_WHILE, () -> assertOneAnswerNow(visitor, bridge));
     }
 
     private void assertVisitorIsServedOn(Link link) {

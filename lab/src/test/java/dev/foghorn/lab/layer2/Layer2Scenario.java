@@ -11,7 +11,9 @@ import dev.foghorn.lab.cluster.NewService;
 import dev.foghorn.lab.cluster.Node;
 import dev.foghorn.lab.cluster.Service;
 import dev.foghorn.lab.host.Link;
+import dev.foghorn.lab.probe.Claim;
 import dev.foghorn.lab.probe.Client;
+import dev.foghorn.lab.probe.Question;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -86,6 +88,15 @@ abstract class Layer2Scenario extends Scenario {
         eventually(() -> assertThat(asker.whoHas(address))
                 .as("the answers for %s that %s hears", address, asker)
                 .containsExactly(mac));
+    }
+
+    /** Asks once for each address, and gets one answer, which gives one of these MACs. */
+    static void assertOneAnswerNow(Client asker, Mac... allowed) {
+        assertThat(BOTH)
+                .allSatisfy(address -> assertThat(asker.askPatiently(Question.whoHas(address)))
+                        .extracting(Claim::mac)
+                        .singleElement()
+                        .isIn(List.of(allowed)));
     }
 
     /** The link alone answers the asker, for both addresses. */

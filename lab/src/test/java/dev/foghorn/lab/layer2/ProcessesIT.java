@@ -30,7 +30,7 @@ class ProcessesIT extends Layer2Scenario {
 
         lab.controlPlane().apiServer().resume();
         first.speaker().awaitReady();
-        assertThat(lab.observer().ask(whoHas(V4)))
+        assertThat(lab.observer().askPatiently(whoHas(V4)))
                 .extracting(Claim::ethernetSource)
                 .contains(first.mac());
     }
