@@ -1,6 +1,7 @@
 package dev.foghorn.core.address;
 
 import java.math.BigInteger;
+import java.util.Optional;
 
 /** The addresses from {@code first} to {@code last}, both included. */
 public record AddressRange(IpAddress first, IpAddress last) {
@@ -44,6 +45,23 @@ public record AddressRange(IpAddress first, IpAddress last) {
         return new BigInteger(1, last.toBytes())
                 .subtract(new BigInteger(1, first.toBytes()))
                 .add(BigInteger.ONE);
+    }
+
+    /** The prefix length of the largest CIDR block that lies within the range. */
+    public int shortestPrefixLength() {
+        int length = 0;
+        while (!holdsBlockOf(length)) {
+            length++;
+        }
+        return length;
+    }
+
+    /** If any block fits, then the one around the first address does, or the next. */
+    private boolean holdsBlockOf(int length) {
+        AddressRange around = block(first, length);
+        return (around.first.equals(first) ? Optional.of(first) : around.last.next())
+                .filter(start -> contains(block(start, length).last))
+                .isPresent();
     }
 
     @Override

@@ -84,6 +84,11 @@ public record IpAddress(Family family, long high, long low) implements Comparabl
         return high == 0 && low == 0;
     }
 
+    /** Whether it is in fe80::/10. */
+    public boolean isIpv6LinkLocal() {
+        return high >>> 54 == 0xFE80 >>> 6;
+    }
+
     /** The address one higher, unless this is the last of its family. */
     public Optional<IpAddress> next() {
         boolean last = family == Family.IPV4 ? low == 0xFFFF_FFFFL : high == -1 && low == -1;

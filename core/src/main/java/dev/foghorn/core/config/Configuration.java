@@ -36,8 +36,7 @@ public record Configuration(Pools pools, List<L2Advertisement> l2Advertisements,
                 .orElse(List.of());
     }
 
-    private static <T extends ConfigObject> List<T> oldestFirst(
-            Collection<? extends ConfigObject> objects, Class<T> kind) {
+    static <T extends ConfigObject> List<T> oldestFirst(Collection<? extends ConfigObject> objects, Class<T> kind) {
         return objects.stream()
                 .filter(kind::isInstance)
                 .map(kind::cast)

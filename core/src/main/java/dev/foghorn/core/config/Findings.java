@@ -41,6 +41,19 @@ final class Findings {
         return field + "[" + index + "]";
     }
 
+    static String useRange(long least, long most) {
+        return "Use a number from " + least + " to " + most;
+    }
+
+    /** Returns whether the value is in range. */
+    boolean checkRange(String field, long value, long least, long most) {
+        boolean inRange = value >= least && value <= most;
+        if (!inRange) {
+            error(field, "is " + value, useRange(least, most));
+        }
+        return inRange;
+    }
+
     void checkNoRepeats(String field, List<?> items) {
         var firstSeen = new HashMap<Object, Integer>();
         for (int i = 0; i < items.size(); i++) {

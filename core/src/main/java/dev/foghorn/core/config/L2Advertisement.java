@@ -29,9 +29,7 @@ public record L2Advertisement(Metadata metadata, Scope scope, List<String> inter
             String field = Findings.element("spec.preferredNodeSelectors", i);
             Preference preference = preferences.get(i);
             findings.checkWellFormed(field + ".preference", preference.nodes());
-            if (preference.weight() < 1 || preference.weight() > HEAVIEST) {
-                findings.error(field + ".weight", "is " + preference.weight(), "Use a number from 1 to " + HEAVIEST);
-            }
+            findings.checkRange(field + ".weight", preference.weight(), 1, HEAVIEST);
         }
     }
 }

@@ -7,7 +7,8 @@
  * faulty edit.
  *
  * <p>A new kind is a record that implements {@link dev.foghorn.core.config.ConfigObject}, and one step in
- * {@link dev.foghorn.core.config.Configuration#reload}.
+ * {@link dev.foghorn.core.config.Configuration#reload}. The BGP kinds load apart, into a
+ * {@link dev.foghorn.core.config.BgpConfiguration}, because only speakers need them and their conflicts depend on the node.
  */
 @NullMarked
 package dev.foghorn.core.config;

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The nodes that a set of advertisements allows, and why it does not allow the rest. Many Services share one. */
 record Audience(Map<String, Candidate> candidates, Map<String, Verdict> refused) {
@@ -16,12 +17,10 @@ record Audience(Map<String, Candidate> candidates, Map<String, Verdict> refused)
             List<L2Advertisement> selecting = advertisements.stream()
                     .filter(advertisement -> advertisement.scope().selects(node))
                     .toList();
-            if (selecting.isEmpty()) {
-                refused.put(node.name(), Verdict.NOT_SELECTED);
-            } else if (!ignoreExcludeLabel && node.labels().containsKey(Layer2Planner.EXCLUDE_LABEL)) {
-                refused.put(node.name(), Verdict.EXCLUDED_BY_LABEL);
-            } else if (node.networkUnavailable()) {
-                refused.put(node.name(), Verdict.NETWORK_UNAVAILABLE);
+            Optional<Verdict> refusal =
+                    selecting.isEmpty() ? Optional.of(Verdict.NOT_SELECTED) : Verdict.against(node, ignoreExcludeLabel);
+            if (refusal.isPresent()) {
+                refused.put(node.name(), refusal.get());
             } else {
                 int score = selecting.stream()
                         .mapToInt(advertisement -> advertisement.score(node))

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A Service's endpoints, as they bear on the election. Those of one family are no use to an address of the other. */
@@ -39,9 +38,6 @@ record Backends(Collection<EndpointSlice> slices, List<IpAddress> addresses) {
     }
 
     private Stream<Endpoints> usableFor(IpAddress address) {
-        return slices.stream()
-                .filter(slice -> slice.family().equals(Optional.of(address.family())))
-                .flatMap(slice -> slice.endpoints().stream())
-                .filter(Endpoints::usable);
+        return slices.stream().flatMap(slice -> slice.usableFor(address.family()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.foghorn.core.election;
 
 import dev.foghorn.core.address.IpAddress;
+import dev.foghorn.core.cluster.Catalog;
 import dev.foghorn.core.cluster.EndpointSlice;
 import dev.foghorn.core.cluster.Node;
 import dev.foghorn.core.cluster.Service;
@@ -11,6 +12,8 @@ import dev.foghorn.core.config.L2Advertisement;
 import dev.foghorn.core.election.Prospect.Unwanted;
 import dev.foghorn.core.election.Prospect.Wanted;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +25,7 @@ import java.util.Set;
  * Works out the sharing groups and their candidates. Tell it what changed, then {@link #replan}: the result depends
  * only on the objects as they now are, and the work only on what the changes touch.
  */
-public final class Layer2Planner {
+public final class Layer2Planner implements Catalog {
     static final String EXCLUDE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
 
     private final boolean ignoreExcludeLabel;
@@ -102,6 +105,22 @@ public final class Layer2Planner {
         return change;
     }
 
+    @Override
+    public Collection<Node> nodes() {
+        return Collections.unmodifiableCollection(nodes.values());
+    }
+
+    @Override
+    public Set<ServiceKey> serviceKeys() {
+        return Collections.unmodifiableSet(services.keySet());
+    }
+
+    @Override
+    public List<EndpointSlice> slices(ServiceKey key) {
+        return Collections.unmodifiableList(slices.getOrDefault(key, List.of()));
+    }
+
+    @Override
     public Optional<Service> service(ServiceKey key) {
         return Optional.ofNullable(services.get(key));
     }

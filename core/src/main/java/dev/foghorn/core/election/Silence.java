@@ -9,6 +9,7 @@ import dev.foghorn.core.cluster.Notice;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Why nobody announces a Service that has an address. */
 public sealed interface Silence {
@@ -23,30 +24,36 @@ public sealed interface Silence {
 
     record NoNode(Map<String, Verdict> verdicts) implements Silence {}
 
+    /** A BGPAdvertisement asks for it. Each node has its reason, in words. */
+    record NotRouted(Map<String, String> reasons) implements Silence {}
+
     default Notice notice() {
         String why = switch (this) {
             case NoPool() -> "its address lies in no IPAddressPool. Add the address to a pool.";
             case NoAdvertisement(String pool) ->
-                "no L2Advertisement selects both it and its pool, \"%s\". Create one, or check the pools and selectors of those that exist."
+                "no L2Advertisement or BGPAdvertisement selects both it and its pool, \"%s\". Create one, or check the pools and selectors of those that exist."
                         .formatted(pool);
             case SharedUnderServiceSelectors(String advertisement) ->
                 "it has the allow-shared-ip annotation, and L2Advertisement \"%s\" has spec.serviceSelectors. Remove one of the two."
                         .formatted(advertisement);
             case NoEndpoints() ->
                 "it has no ready endpoint in the family of its address. Check its selector, and that its Pods are ready.";
-            case NoNode(Map<String, Verdict> verdicts) -> "no node is able to. " + byVerdict(verdicts);
+            case NoNode(Map<String, Verdict> verdicts) ->
+                "no node is able to. " + byReason(verdicts, Verdict::explanation);
+            case NotRouted(Map<String, String> reasons) ->
+                "no node advertises it by BGP. " + byReason(reasons, words -> words);
         };
         boolean lacksLink = this instanceof NoNode none && none.verdicts().containsValue(Verdict.NO_USABLE_LINK);
         // MetalLB has a reason of its own for a missing interface, and software may look for it.
         return Notice.warning(lacksLink ? "announceFailed" : "NotAnnounced", "Nobody announces this Service: " + why);
     }
 
-    private static String byVerdict(Map<String, Verdict> verdicts) {
-        Map<Verdict, List<String>> nodes = new TreeMap<>(verdicts)
+    private static <R extends Comparable<R>> String byReason(Map<String, R> reasons, Function<R, String> words) {
+        Map<R, List<String>> nodes = new TreeMap<>(reasons)
                 .entrySet().stream()
                         .collect(groupingBy(Map.Entry::getValue, TreeMap::new, mapping(Map.Entry::getKey, toList())));
         return nodes.entrySet().stream()
-                .map(group -> few(group.getValue()) + ": " + group.getKey().explanation() + ".")
+                .map(group -> few(group.getValue()) + ": " + words.apply(group.getKey()) + ".")
                 .collect(joining(" "));
     }
 

@@ -1,5 +1,8 @@
 package dev.foghorn.core.election;
 
+import dev.foghorn.core.cluster.Node;
+import java.util.Optional;
+
 /** Why one node cannot announce an address. */
 public enum Verdict {
     EXCLUDED_BY_LABEL("the Node has the label " + Layer2Planner.EXCLUDE_LABEL
@@ -15,6 +18,14 @@ public enum Verdict {
 
     Verdict(String explanation) {
         this.explanation = explanation;
+    }
+
+    /** What bars a node from announcing anything, by either protocol. */
+    public static Optional<Verdict> against(Node node, boolean ignoreExcludeLabel) {
+        if (!ignoreExcludeLabel && node.labels().containsKey(Layer2Planner.EXCLUDE_LABEL)) {
+            return Optional.of(EXCLUDED_BY_LABEL);
+        }
+        return node.networkUnavailable() ? Optional.of(NETWORK_UNAVAILABLE) : Optional.empty();
     }
 
     public String explanation() {

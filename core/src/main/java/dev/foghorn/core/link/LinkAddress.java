@@ -1,12 +1,10 @@
 package dev.foghorn.core.link;
 
 import dev.foghorn.core.address.AddressRange;
-import dev.foghorn.core.address.Family;
 import dev.foghorn.core.address.IpAddress;
 
 /** An address configured on a link, with the length of its subnet. */
 public record LinkAddress(IpAddress address, int prefixLength) {
-    private static final AddressRange LINK_LOCAL = AddressRange.block(IpAddress.of("fe80::"), 10);
 
     public LinkAddress {
         if (prefixLength < 0 || prefixLength > address.family().bits()) {
@@ -26,7 +24,7 @@ public record LinkAddress(IpAddress address, int prefixLength) {
     }
 
     public boolean isIpv6LinkLocal() {
-        return address.family() == Family.IPV6 && LINK_LOCAL.contains(address);
+        return address.isIpv6LinkLocal();
     }
 
     @Override
