@@ -15,6 +15,7 @@ import java.util.random.RandomGenerator;
 public final class BfdSession {
     public static final int NO_DIAGNOSTIC = 0;
     public static final int DETECTION_TIME_EXPIRED = 1;
+    public static final int ECHO_FAILED = 2;
     public static final int NEIGHBOR_SIGNALLED_DOWN = 3;
     public static final int ADMINISTRATIVELY_DOWN = 7;
 
@@ -52,6 +53,15 @@ public final class BfdSession {
 
     public BfdState state() {
         return state;
+    }
+
+    /** Whether the other end has been heard within the detection time. */
+    public boolean knowsRemote() {
+        return remoteDiscriminator != 0;
+    }
+
+    public BfdTimers remoteTimers() {
+        return remote;
     }
 
     public void configure(BfdTimers timers) {

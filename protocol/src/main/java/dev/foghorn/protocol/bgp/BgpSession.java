@@ -1,0 +1,368 @@
+package dev.foghorn.protocol.bgp;
+
+import static dev.foghorn.core.address.Family.IPV4;
+import static dev.foghorn.core.address.Family.IPV6;
+import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
+import static dev.foghorn.protocol.time.Nanos.NEVER;
+
+import dev.foghorn.core.address.Family;
+import dev.foghorn.core.address.Prefix;
+import dev.foghorn.core.bgp.Neighbor;
+import dev.foghorn.core.bgp.SessionReport.Agreed;
+import dev.foghorn.core.bgp.SessionSettings;
+import dev.foghorn.core.link.HostLink;
+import dev.foghorn.protocol.bgp.BgpMessage.Keepalive;
+import dev.foghorn.protocol.bgp.BgpMessage.Open;
+import dev.foghorn.protocol.bgp.BgpMessage.RouteRefresh;
+import dev.foghorn.protocol.bgp.BgpMessage.Update;
+import dev.foghorn.protocol.bgp.Capabilities.Restart;
+import dev.foghorn.protocol.time.Nanos;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
+
+/** The state machine of RFC 4271 §8, for one peer. Call {@link #advance} after any event, and when it says to. */
+public final class BgpSession {
+    private static final long OPEN_PATIENCE = Nanos.seconds(30);
+    private static final long QUIET_BEFORE_COUNTING = Nanos.seconds(1);
+    private static final int RESTART_SECONDS = 120;
+
+    private sealed interface State {}
+
+    private record Idle() implements State {}
+
+    private record Connect() implements State {}
+
+    private record OpenSent(LocalEnd local, Open ours) implements State {}
+
+    private record OpenConfirm(LocalEnd local, Agreement terms) implements State {}
+
+    private record Established(LocalEnd local, Agreement terms, AdjRibOut rib) implements State {}
+
+    private final RouteTable table;
+    private final Transport transport;
+    private final Outbox outbox;
+    private final Redial redial;
+
+    private Neighbor neighbor;
+    private State state = new Idle();
+    /** The one timer of each state: to dial, to give up connecting, or the hold timer. */
+    private long expiry = LONG_AGO;
+
+    private long keepaliveAt = NEVER;
+    private long countAt = NEVER;
+    private int prefixesSent;
+    private boolean justRestarted = true;
+    private boolean peerRefusesCapabilities;
+    private String lastError = "";
+
+    public BgpSession(Neighbor neighbor, RouteTable table, Transport transport, RandomGenerator random) {
+        this.neighbor = neighbor;
+        this.table = table;
+        this.transport = transport;
+        this.outbox = new Outbox(transport);
+        this.redial = new Redial(random);
+    }
+
+    /** RFC 9687 §4.3: how long a peer may go without reading. It must be longer than the hold time. */
+    public static Duration sendHoldTime(int holdSeconds) {
+        return holdSeconds == 0 ? Duration.ofMinutes(8) : Duration.ofSeconds(2L * holdSeconds);
+    }
+
+    /** Takes in an edit that leaves the {@link SessionSettings} as they were, or a change in the host's links. */
+    public void update(Neighbor edited, List<HostLink> links) {
+        neighbor = edited;
+        UnaryOperator<LocalEnd> moved = local -> new LocalEnd(local.node(), local.address(), links, local.device());
+        state = switch (state) {
+            case Idle _, Connect _ -> state;
+            case OpenSent(LocalEnd local, Open ours) -> new OpenSent(moved.apply(local), ours);
+            case OpenConfirm(LocalEnd local, Agreement terms) -> new OpenConfirm(moved.apply(local), terms);
+            case Established(LocalEnd local, Agreement terms, AdjRibOut rib) ->
+                established(moved.apply(local), terms, rib);
+        };
+    }
+
+    public void routesChanged(List<Prefix> prefixes) {
+        if (state instanceof Established up) {
+            up.rib.changed(prefixes);
+        }
+    }
+
+    /** Cuts a pause short, because the peer is likely to be there now. */
+    public void hurry() {
+        if (state instanceof Idle) {
+            expiry = LONG_AGO;
+        }
+    }
+
+    public void connected(LocalEnd local, long now) {
+        SessionSettings settings = neighbor.session();
+        var ours = new Open(
+                settings.localAs(), settings.holdSeconds(), settings.routerId().orElseGet(local::routerId), offers());
+        peerRefusesCapabilities = false;
+        outbox.add(ours);
+        state = new OpenSent(local, ours);
+        expiry = now + OPEN_PATIENCE;
+    }
+
+    /** Consumes every whole message. What is left belongs to the next call, unless the connection has been closed. */
+    public void received(ByteBuffer stream, long now) {
+        try {
+            BgpMessage message;
+            while (isConnected() && (message = BgpCodec.decode(stream)) != null) {
+                on(message, now);
+            }
+        } catch (BgpError error) {
+            hangUp(error.notification(), error.reason(), now);
+        }
+    }
+
+    public void lost(String why, long now) {
+        fail(state instanceof OpenSent sent ? Excuses.beforeOpen(sent.local.address()) : why, now);
+    }
+
+    public void bfdFailed(String why, long now) {
+        if (isConnected()) {
+            hangUp(Notification.of(Cause.BFD_DOWN), why, now);
+        }
+    }
+
+    /** Ends the session for good, and has the peer drop our routes. */
+    public void cease(Cause cause, long now) {
+        stop(Notification.of(cause), now);
+    }
+
+    /** The same, with a message for the router's operator. */
+    public void shutDown(String message, long now) {
+        stop(Notification.shutdown(message), now);
+    }
+
+    /** Ends the session as this process exits, leaving our routes in place if the peer has agreed to keep them. */
+    public void leaveForRestart(long now) {
+        if (neighbor.session().gracefulRestart()) {
+            // RFC 4724 §4: any NOTIFICATION, even a Cease, would flush them.
+            close(NEVER);
+        } else {
+            shutDown("The Foghorn speaker is stopping", now);
+        }
+    }
+
+    /** Does what is due, and returns when to be called next. */
+    public long advance(long now) {
+        if (now >= expiry) {
+            expire(now);
+        }
+        if (now >= keepaliveAt) {
+            keepAlive(now);
+        }
+        outbox.flush(now);
+        return state instanceof Established up ? sendRoutes(up, now) : Math.min(expiry, keepaliveAt);
+    }
+
+    public boolean isEstablished() {
+        return state instanceof Established;
+    }
+
+    /** Whether bytes are waiting for room in the connection. */
+    public boolean isBlocked() {
+        return !outbox.isEmpty();
+    }
+
+    public String lastError() {
+        return lastError;
+    }
+
+    public Optional<Agreed> agreed() {
+        return state instanceof Established(LocalEnd _, Agreement terms, AdjRibOut _)
+                ? Optional.of(new Agreed(
+                        terms.holdSeconds(),
+                        (int) Duration.ofNanos(terms.keepalive(neighbor.keepalive()))
+                                .toSeconds(),
+                        terms.shared().families().stream().sorted().toList(),
+                        terms.shared().restart().isPresent(),
+                        prefixesSent))
+                : Optional.empty();
+    }
+
+    public List<String> warnings() {
+        var warnings = new ArrayList<String>();
+        if (state instanceof Established up) {
+            warnings.addAll(up.terms.shortfalls(up.local, neighbor));
+            if (up.rib.oversized() > 0) {
+                warnings.add("some routes are not sent, because their communities do not fit in a BGP message");
+            }
+        }
+        return warnings;
+    }
+
+    private void on(BgpMessage message, long now) throws BgpError {
+        switch (state) {
+            case OpenSent sent when message instanceof Notification last -> refused(last, sent.local, now);
+            case OpenSent sent
+            when message instanceof Open theirs -> {
+                Agreement terms =
+                        Agreement.between(sent.ours, theirs, neighbor.session().peerAs());
+                state = new OpenConfirm(sent.local, terms);
+                expiry = terms.holdSeconds() == 0 ? now + OPEN_PATIENCE : holdFrom(terms, now);
+                outbox.add(new Keepalive());
+                keepaliveAt = nextKeepalive(terms, now);
+            }
+            case OpenSent _ -> throw BgpError.malformed(Cause.UNEXPECTED_IN_OPEN_SENT);
+            case OpenConfirm confirm when message instanceof Notification last -> refused(last, confirm.local, now);
+            case OpenConfirm(LocalEnd local, Agreement terms)
+            when message instanceof Keepalive -> {
+                state = established(
+                        local,
+                        terms,
+                        new AdjRibOut(
+                                neighbor.name(),
+                                table,
+                                terms.encoder(),
+                                terms.shared().families()));
+                expiry = holdFrom(terms, now);
+                justRestarted = false;
+                redial.established(now);
+            }
+            case OpenConfirm _ -> throw BgpError.malformed(Cause.UNEXPECTED_IN_OPEN_CONFIRM);
+            case Established up -> onceEstablished(up, message, now);
+            case Idle _, Connect _ -> throw new IllegalStateException("a message with no connection");
+        }
+    }
+
+    private void onceEstablished(Established up, BgpMessage message, long now) throws BgpError {
+        expiry = holdFrom(up.terms, now);
+        switch (message) {
+            case Keepalive _, Update _ -> {}
+            case RouteRefresh(Optional<Family> family) -> family.ifPresent(up.rib::refresh);
+            case Notification last -> refused(last, up.local, now);
+            case Open _ -> throw BgpError.malformed(Cause.UNEXPECTED_IN_ESTABLISHED);
+        }
+    }
+
+    private Established established(LocalEnd local, Agreement terms, AdjRibOut rib) {
+        rib.useNextHops(terms.nextHops(local, neighbor));
+        return new Established(local, terms, rib);
+    }
+
+    private Capabilities offers() {
+        SessionSettings settings = neighbor.session();
+        Set<Family> families = settings.families();
+        if (peerRefusesCapabilities && families.contains(IPV4)) {
+            return Capabilities.NONE;
+        }
+        // The node forwards without us, so its forwarding state is always preserved.
+        Optional<Restart> restart = Optional.of(new Restart(justRestarted, RESTART_SECONDS, families))
+                .filter(_ -> settings.gracefulRestart());
+        return new Capabilities(
+                families,
+                true,
+                true,
+                families.contains(IPV4) && settings.destination().family() == IPV6,
+                restart);
+    }
+
+    private void expire(long now) {
+        switch (state) {
+            case Idle _ -> {
+                state = new Connect();
+                expiry = redial.dialed(neighbor.retry(), now);
+                transport.dial().ifPresent(why -> fail(why, now));
+            }
+            case Connect _ -> fail(Excuses.noAnswer(neighbor.session()), now);
+            case OpenSent _, OpenConfirm _ ->
+                hangUp(
+                        Notification.of(Cause.HOLD_TIMER_EXPIRED),
+                        "the peer took the connection, but did not open a BGP session",
+                        now);
+            case Established up ->
+                hangUp(
+                        Notification.of(Cause.HOLD_TIMER_EXPIRED),
+                        "the peer was silent for the hold time of " + up.terms.holdSeconds() + " s",
+                        now);
+        }
+    }
+
+    private void keepAlive(long now) {
+        // Whatever is waiting will serve as well, and a peer that does not read must not make the outbox grow.
+        if (outbox.isEmpty()) {
+            outbox.add(new Keepalive());
+        }
+        keepaliveAt = switch (state) {
+            case OpenConfirm confirm -> nextKeepalive(confirm.terms, now);
+            case Established up -> nextKeepalive(up.terms, now);
+            case Idle _, Connect _, OpenSent _ -> NEVER;
+        };
+    }
+
+    private long sendRoutes(Established up, long now) {
+        if (outbox.isEmpty() && up.rib.hasWork()) {
+            outbox.addUpdatesFrom(up.rib);
+            outbox.flush(now);
+            countAt = now + QUIET_BEFORE_COUNTING;
+        }
+        if (now >= countAt) {
+            prefixesSent = up.rib.size();
+            countAt = NEVER;
+        }
+        long giveUpAt =
+                outbox.stuckSince() + sendHoldTime(up.terms.holdSeconds()).toNanos();
+        if (now >= giveUpAt) {
+            hangUp(Notification.of(Cause.SEND_HOLD_TIMER_EXPIRED), "the peer has stopped reading what we send", now);
+            return expiry;
+        }
+        return outbox.isEmpty() && up.rib.hasWork()
+                ? now
+                : Math.min(Math.min(expiry, keepaliveAt), Math.min(countAt, giveUpAt));
+    }
+
+    private long nextKeepalive(Agreement terms, long now) {
+        long interval = terms.keepalive(neighbor.keepalive());
+        return interval == 0 ? NEVER : now + Math.max(redial.jittered(interval), Nanos.seconds(1));
+    }
+
+    private static long holdFrom(Agreement terms, long now) {
+        return terms.holdSeconds() == 0 ? NEVER : now + Nanos.seconds(terms.holdSeconds());
+    }
+
+    private boolean isConnected() {
+        return !(state instanceof Idle || state instanceof Connect);
+    }
+
+    private void refused(Notification last, LocalEnd local, long now) {
+        // RFC 5492 §3: a peer that predates capabilities gets one more try without them.
+        peerRefusesCapabilities = last.is(Cause.UNSUPPORTED_PARAMETER);
+        fail(Excuses.of(last, neighbor.session(), local.address()), now);
+    }
+
+    private void hangUp(Notification last, String why, long now) {
+        stop(last, now);
+        fail(why, now);
+    }
+
+    private void stop(Notification last, long now) {
+        if (isConnected()) {
+            outbox.add(last);
+            outbox.flush(now);
+        }
+        close(NEVER);
+    }
+
+    private void fail(String why, long now) {
+        lastError = why;
+        close(redial.failed(neighbor.retry(), now));
+    }
+
+    private void close(long dialAt) {
+        transport.close();
+        outbox.clear();
+        state = new Idle();
+        expiry = dialAt;
+        keepaliveAt = countAt = NEVER;
+        prefixesSent = 0;
+    }
+}
