@@ -53,7 +53,7 @@ public final class ConfigQueries {
                                 (int) item.number("weight"), selector(item.get("preference")))));
     }
 
-    private static Scope scope(Json spec) {
+    static Scope scope(Json spec) {
         return new Scope(
                 spec.texts("ipAddressPools"),
                 spec.list("ipAddressPoolSelectors", ConfigQueries::selector),
@@ -61,7 +61,7 @@ public final class ConfigQueries {
                 spec.list("serviceSelectors", ConfigQueries::selector));
     }
 
-    private static Selector selector(Json selector) {
+    static Selector selector(Json selector) {
         return new Selector(
                 selector.textMap("matchLabels"),
                 selector.list(
@@ -70,7 +70,7 @@ public final class ConfigQueries {
                                 item.text("key"), item.text("operator"), item.texts("values"))));
     }
 
-    private static Metadata metadata(Resource resource, Json object) {
+    static Metadata metadata(Resource resource, Json object) {
         return new Metadata(
                 resource.refTo(object),
                 ClusterQueries.created(object),

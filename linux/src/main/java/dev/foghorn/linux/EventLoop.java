@@ -2,11 +2,14 @@ package dev.foghorn.linux;
 
 import static dev.foghorn.linux.SystemCallException.check;
 
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +28,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
     private static final int POLLFD_BYTES = 8;
     private static final short POLLIN = 1;
+    private static final short POLLOUT = 4;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final long LATE = TimeUnit.MILLISECONDS.toNanos(1);
     private static final int TASKS_PER_TURN = 64;
@@ -32,6 +36,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     private final long origin = System.nanoTime();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final Map<Socket, Runnable> readers = new LinkedHashMap<>();
+    private final Set<Socket> awaitingRoom = new HashSet<>();
     private final ByteBuffer timeout = Libc.struct(2 * Long.BYTES);
     private final ByteBuffer one = Libc.struct(Long.BYTES).putLong(0, 1);
     private final ByteBuffer rings = Libc.struct(Long.BYTES);
@@ -61,7 +66,13 @@ public final class EventLoop implements Executor, AutoCloseable {
         readersChanged = true;
     }
 
+    /** Sets whether a watched socket's reader is also called when the socket can be written to. */
+    public void awaitWritable(Socket socket, boolean wanted) {
+        readersChanged |= wanted ? awaitingRoom.add(socket) : awaitingRoom.remove(socket);
+    }
+
     public void forget(Socket socket) {
+        awaitingRoom.remove(socket);
         readers.remove(socket);
         readersChanged = true;
     }
@@ -77,6 +88,16 @@ public final class EventLoop implements Executor, AutoCloseable {
     /** Makes {@link #run} return after this turn. */
     public void stop() {
         stopped = true;
+    }
+
+    public void runOnOwnThread(String name, Clocked machine) {
+        Thread.ofPlatform().name(name).start(() -> {
+            try {
+                run(machine);
+            } catch (SystemCallException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     public void run(Clocked machine) throws SystemCallException {
@@ -128,9 +149,11 @@ public final class EventLoop implements Executor, AutoCloseable {
 
     private void rebuildPollSet() {
         polled = List.copyOf(readers.keySet());
-        pollSet = Libc.struct((polled.size() + 1) * POLLFD_BYTES);
-        polled.forEach(
-                socket -> pollSet.putInt(socket.descriptor()).putShort(POLLIN).putShort((short) 0));
+        int bytes = (polled.size() + 1) * POLLFD_BYTES;
+        pollSet = pollSet.capacity() < bytes ? Libc.struct(bytes) : pollSet;
+        polled.forEach(socket -> pollSet.putInt(socket.descriptor())
+                .putShort(awaitingRoom.contains(socket) ? POLLIN | POLLOUT : POLLIN)
+                .putShort((short) 0));
         pollSet.putInt(doorbell).putShort(POLLIN).rewind();
         readersChanged = false;
     }

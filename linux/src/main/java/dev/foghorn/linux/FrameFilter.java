@@ -9,6 +9,7 @@ final class FrameFilter {
     static final int INSTRUCTION_BYTES = 8;
 
     private static final int LOAD_WORD = 0x20;
+    private static final int LOAD_HALF = 0x28;
     private static final int LOAD_BYTE = 0x30;
     private static final int JUMP_IF_GREATER = 0x25;
     private static final int JUMP_IF_AT_LEAST = 0x35;
@@ -28,6 +29,14 @@ final class FrameFilter {
             List.of(new Test(LOAD_BYTE, 20, 58, 58), new Test(LOAD_BYTE, 54, 135, 136));
 
     private FrameFilter() {}
+
+    /** An IPv4 header with no options, then UDP for one of these ports. */
+    static List<Test> udp(int lowestPort, int highestPort) {
+        return List.of(
+                new Test(LOAD_BYTE, 14, 0x45, 0x45),
+                new Test(LOAD_BYTE, 23, 17, 17),
+                new Test(LOAD_HALF, 36, lowestPort, highestPort));
+    }
 
     static ByteBuffer compile(int linkIndex, List<Test> ofTheFrame) {
         var tests = new ArrayList<>(ofTheFrame);

@@ -10,6 +10,7 @@ public final class PacketSocket extends Socket {
     private static final int AF_PACKET = 17;
     private static final int SOCKADDR_LL_BYTES = 20;
     private static final int SO_ATTACH_FILTER = 26;
+    private static final int ETHER_TYPE_IPV4 = 0x0800;
     private static final int ETHER_TYPE_ARP = 0x0806;
     private static final int ETHER_TYPE_IPV6 = 0x86DD;
     private static final ByteBuffer BOUND_LINK = Libc.struct(0);
@@ -36,6 +37,11 @@ public final class PacketSocket extends Socket {
     /** Neighbor Solicitations and Advertisements. The link's other IPv6 traffic never leaves the kernel. */
     public static PacketSocket ndp(int linkIndex) throws SystemCallException {
         return new PacketSocket(linkIndex, ETHER_TYPE_IPV6, FrameFilter.NEIGHBOR_DISCOVERY);
+    }
+
+    /** UDP over IPv4 to a range of ports, even if the kernel would drop it for its addresses. */
+    public static PacketSocket udp(int linkIndex, int lowestPort, int highestPort) throws SystemCallException {
+        return new PacketSocket(linkIndex, ETHER_TYPE_IPV4, FrameFilter.udp(lowestPort, highestPort));
     }
 
     private void attach(ByteBuffer program) throws SystemCallException {

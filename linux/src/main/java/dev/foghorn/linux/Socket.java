@@ -16,7 +16,7 @@ public class Socket implements AutoCloseable {
     private static final int SO_RCVBUF = 8;
     private static final int WANTED_BUFFER_BYTES = 4 << 20;
 
-    private final ByteBuffer addressLength = Libc.struct(Integer.BYTES);
+    final ByteBuffer addressLength = Libc.struct(Integer.BYTES);
     private int descriptor;
 
     Socket(String kind, int domain, int type, int protocol) throws SystemCallException {

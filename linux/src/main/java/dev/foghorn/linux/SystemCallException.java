@@ -27,6 +27,11 @@ public final class SystemCallException extends IOException {
         return result;
     }
 
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+
     public boolean lacksPrivilege() {
         return errno == EPERM;
     }

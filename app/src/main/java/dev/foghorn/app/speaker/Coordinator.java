@@ -1,6 +1,7 @@
 package dev.foghorn.app.speaker;
 
 import dev.foghorn.app.Daemon;
+import dev.foghorn.app.bgp.Advertiser;
 import dev.foghorn.app.speaker.PacketLoop.Decision;
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.cluster.EndpointSlice;
@@ -8,12 +9,14 @@ import dev.foghorn.core.cluster.Node;
 import dev.foghorn.core.cluster.Service;
 import dev.foghorn.core.cluster.ServiceKey;
 import dev.foghorn.core.config.Configuration;
+import dev.foghorn.core.config.Problem;
 import dev.foghorn.core.election.Attendance;
 import dev.foghorn.core.election.Layer2Planner;
 import dev.foghorn.core.election.Member;
 import dev.foghorn.core.election.PlanChange;
 import dev.foghorn.core.election.Roster;
 import dev.foghorn.core.election.Roster.SpeakerPod;
+import dev.foghorn.core.link.HostLink;
 import dev.foghorn.core.link.Link;
 import dev.foghorn.kube.ApiServer;
 import dev.foghorn.kube.Change;
@@ -38,6 +41,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +54,7 @@ final class Coordinator implements PacketLoop.Listener {
 
     private enum Source {
         CONFIGURATION,
+        LINKS,
         NODES,
         PODS,
         SERVICES,
@@ -69,11 +74,15 @@ final class Coordinator implements PacketLoop.Listener {
     private final SpeakerObjects speakerObjects;
     private final Layer2Reporter reporter;
     private final PeerReporter peerReporter;
+    private final Advertiser advertiser;
+    private final ConfigurationState state;
 
     private final Map<String, Node> nodes = new HashMap<>();
     private final List<SpeakerPod> pods = new ArrayList<>();
     private final Map<String, List<Link>> published = new HashMap<>();
     private final Map<ServiceKey, List<String>> recorded = new HashMap<>();
+    private List<Problem> problems = List.of();
+    private Optional<List<Problem>> reportedProblems = Optional.empty();
     private boolean rosterStale = true;
     private boolean started;
 
@@ -91,17 +100,30 @@ final class Coordinator implements PacketLoop.Listener {
                 settings.node(),
                 StatusKind.LAYER2,
                 posting(Source.STATUSES, recorded::putAll));
-        reporter = new Layer2Reporter(settings.node(), planner, statuses, daemon.events());
+        state = daemon.configurationState(ConfigurationState.Subject.speaker(settings.node()));
+        advertiser = new Advertiser(
+                daemon, settings.node(), settings.ignoreExcludeLabel(), planner, speakerObjects, inbox::add);
+        reporter = new Layer2Reporter(settings.node(), planner, advertiser, statuses, daemon.events());
         peerReporter = new PeerReporter(settings, daemon.events(), nodes);
+    }
+
+    Advertiser advertiser() {
+        return advertiser;
+    }
+
+    /** May be called from any thread. */
+    void hostLinks(List<HostLink> links) {
+        posting(Source.LINKS, advertiser::useLinks).accept(links);
     }
 
     void run() {
         ApiServer api = daemon.api();
-        ConfigurationState state = daemon.configurationState(ConfigurationState.Subject.speaker(settings.node()));
+
         ConfigurationWatch.start(
                 api, daemon.namespace(), posting(Source.CONFIGURATION, (Configuration configuration) -> {
                     planner.configure(configuration);
-                    state.report(configuration.problems());
+                    advertiser.usePools(configuration.pools());
+                    problems = configuration.problems();
                 }));
         Watch.start(api, ClusterQueries.nodes(), postingEach(Source.NODES, this::onNode));
         Watch.start(api, ClusterQueries.services(), postingEach(Source.SERVICES, this::onService));
@@ -156,11 +178,24 @@ final class Coordinator implements PacketLoop.Listener {
         if (change.changesGroups() || !started) {
             packets.tell((speaker, now) -> speaker.plan(change, now));
         }
+        if (advertiser.replan(change.services())) {
+            reporter.reconsiderSilences(System.nanoTime());
+        }
         reporter.planned(change.services(), System.nanoTime());
+        reportProblems();
         if (!started && !nodes.containsKey(settings.node())) {
             LOG.warn("There is no Node \"{}\", so this speaker announces nothing. Check --node-name", settings.node());
         }
         started = true;
+    }
+
+    private void reportProblems() {
+        List<Problem> all =
+                Stream.concat(problems.stream(), advertiser.problems().stream()).toList();
+        if (!reportedProblems.equals(Optional.of(all))) {
+            reportedProblems = Optional.of(all);
+            state.report(all);
+        }
     }
 
     private Recorded recordOf(ServiceKey key, List<String> named) {
@@ -183,6 +218,7 @@ final class Coordinator implements PacketLoop.Listener {
     }
 
     private void onNode(Change<Node> change) {
+        advertiser.nodesChanged();
         change.after().ifPresentOrElse(planner::put, () -> planner.remove(change.latest()));
         nodes.compute(change.latest().name(), (_, _) -> change.after().orElse(null));
         change.after().filter(node -> node.name().equals(settings.node())).ifPresent(own -> {
@@ -230,7 +266,10 @@ final class Coordinator implements PacketLoop.Listener {
 
     @Override
     public void attendance(Attendance attendance) {
-        inbox.add(() -> reporter.attend(attendance, System.nanoTime()));
+        inbox.add(() -> {
+            reporter.attend(attendance, System.nanoTime());
+            advertiser.attend(attendance);
+        });
     }
 
     @Override

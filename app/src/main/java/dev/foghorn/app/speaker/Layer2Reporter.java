@@ -1,5 +1,6 @@
 package dev.foghorn.app.speaker;
 
+import dev.foghorn.app.bgp.Advertiser;
 import dev.foghorn.core.cluster.Notice;
 import dev.foghorn.core.cluster.ObjectRef;
 import dev.foghorn.core.cluster.Service;
@@ -36,6 +37,7 @@ final class Layer2Reporter {
 
     private final String self;
     private final Layer2Planner planner;
+    private final Advertiser bgp;
     private final StatusKeeper statuses;
     private final Events events;
     private final Map<ServiceKey, Mine> mine = new HashMap<>();
@@ -47,9 +49,10 @@ final class Layer2Reporter {
     private Optional<ObjectRef> node = Optional.empty();
     private boolean caretaker;
 
-    Layer2Reporter(String self, Layer2Planner planner, StatusKeeper statuses, Events events) {
+    Layer2Reporter(String self, Layer2Planner planner, Advertiser bgp, StatusKeeper statuses, Events events) {
         this.self = self;
         this.planner = planner;
+        this.bgp = bgp;
         this.statuses = statuses;
         this.events = events;
     }
@@ -64,9 +67,13 @@ final class Layer2Reporter {
     void attend(Attendance attendance, long now) {
         statuses.attend(attendance);
         if (attendance.isCaretaker() && !caretaker) {
-            silent.keySet().forEach(service -> explainAt.putIfAbsent(service, now + SILENCE_WORTH_EXPLAINING));
+            reconsiderSilences(now);
         }
         caretaker = attendance.isCaretaker();
+    }
+
+    void reconsiderSilences(long now) {
+        silent.keySet().forEach(service -> explainAt.putIfAbsent(service, now + SILENCE_WORTH_EXPLAINING));
     }
 
     void planned(Set<ServiceKey> changed, long now) {
@@ -117,9 +124,14 @@ final class Layer2Reporter {
         while (!explainAt.isEmpty() && explainAt.firstEntry().getValue() - now <= 0) {
             ServiceKey key = explainAt.pollFirstEntry().getKey();
             if (caretaker) {
-                planner.silence(key, silent.getOrDefault(key, Map.of()))
-                        .map(Silence::notice)
-                        .ifPresent(notice -> say(key, List.of(notice)));
+                say(
+                        key,
+                        planner
+                                .silence(key, silent.getOrDefault(key, Map.of()))
+                                .flatMap(why -> bgp.silence(key, why))
+                                .map(Silence::notice)
+                                .stream()
+                                .toList());
             }
         }
         return explainAt.isEmpty() ? Nanos.NEVER : explainAt.firstEntry().getValue() - now;

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +40,8 @@ final class LinkKeeper {
     private final Map<Integer, LinkSockets> sockets = new HashMap<>();
     private final Map<Integer, MulticastGroups> groups = new HashMap<>();
     private BiConsumer<HostNetwork, Map<Integer, LinkSockets>> listener = (_, _) -> {};
+    private Consumer<List<HostLink>> allLinksListener = _ -> {};
+    private List<HostLink> allLinks = List.of();
     private Optional<HostNetwork> reported = Optional.empty();
     private Map<Integer, Set<IpAddress>> addresses = Map.of();
     private boolean groupsStale;
@@ -58,7 +61,15 @@ final class LinkKeeper {
         listener = changed;
         watch.notifyOn(loop, () -> readAt = restUntil);
         read();
-        Speaker.runOnOwnThread("links", loop, this::advance);
+        loop.runOnOwnThread("links", this::advance);
+    }
+
+    /** Tells the listener of every Ethernet link, usable for layer 2 or not: now, and on each change. */
+    void followAll(Consumer<List<HostLink>> changed) {
+        loop.execute(() -> {
+            allLinksListener = changed;
+            changed.accept(allLinks);
+        });
     }
 
     void listenFor(Map<Integer, Set<IpAddress>> byLink) {
@@ -89,8 +100,13 @@ final class LinkKeeper {
 
     private void read() throws SystemCallException {
         long start = loop.now();
-        HostNetwork found = watch.read(settings.family())
-                .keeping(link -> link.mayAnnounce() && !settings.exclusions().exclude(link.name()));
+        HostNetwork all = watch.read(settings.family());
+        if (!all.links().equals(allLinks)) {
+            allLinks = all.links();
+            allLinksListener.accept(allLinks);
+        }
+        HostNetwork found =
+                all.keeping(link -> link.mayAnnounce() && !settings.exclusions().exclude(link.name()));
         long end = loop.now();
         restUntil = end + Math.min(REST_PER_WORK * (end - start), LONGEST_REST);
         readAt = end + FULL_PASS_INTERVAL;

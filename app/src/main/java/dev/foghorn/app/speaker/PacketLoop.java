@@ -97,7 +97,7 @@ final class PacketLoop {
             loop.watch(beats, () -> readBeats(beats));
             loop.watch(probes, () -> readEchoes(probes));
         }
-        Speaker.runOnOwnThread("packets", loop, now -> advance(listener, now));
+        loop.runOnOwnThread("packets", now -> advance(listener, now));
     }
 
     boolean isReady() {

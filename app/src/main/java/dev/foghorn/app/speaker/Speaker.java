@@ -1,9 +1,7 @@
 package dev.foghorn.app.speaker;
 
 import dev.foghorn.app.Daemon;
-import dev.foghorn.linux.EventLoop;
 import dev.foghorn.linux.SystemCallException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -18,9 +16,11 @@ final class Speaker {
 
     private final Daemon daemon;
     private final PacketLoop packets;
+    private final Coordinator coordinator;
 
-    private Speaker(Daemon daemon, PacketLoop packets) {
+    private Speaker(Daemon daemon, PacketLoop packets, Coordinator coordinator) {
         this.daemon = daemon;
+        this.coordinator = coordinator;
         this.packets = packets;
     }
 
@@ -40,18 +40,9 @@ final class Speaker {
         }
         var coordinator = new Coordinator(daemon, settings, packets);
         packets.start(coordinator);
+        links.followAll(coordinator::hostLinks);
         Thread.ofPlatform().name("coordinator").start(coordinator::run);
-        return new Speaker(daemon, packets);
-    }
-
-    static void runOnOwnThread(String name, EventLoop loop, EventLoop.Clocked machine) {
-        Thread.ofPlatform().name(name).start(() -> {
-            try {
-                loop.run(machine);
-            } catch (SystemCallException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        return new Speaker(daemon, packets, coordinator);
     }
 
     boolean isReady() {
@@ -62,6 +53,7 @@ final class Speaker {
     void stop() {
         try {
             packets.sayGoodbye(LAST_WORDS);
+            coordinator.advertiser().stop(LAST_WORDS);
             daemon.writes().awaitDrained(LAST_WORDS);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

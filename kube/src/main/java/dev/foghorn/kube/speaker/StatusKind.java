@@ -37,6 +37,14 @@ public record StatusKind(
             item -> item.text("name"),
             name -> Map.of("name", name));
 
+    public static final StatusKind BGP = new StatusKind(
+            Resource.metallb("ServiceBGPStatus", "servicebgpstatuses"),
+            "bgp-",
+            true,
+            "peers",
+            Json::text,
+            name -> name);
+
     private static final String NODE_LABEL = "metallb.io/node";
     private static final String NAME_LABEL = "metallb.io/service-name";
     private static final String NAMESPACE_LABEL = "metallb.io/service-namespace";

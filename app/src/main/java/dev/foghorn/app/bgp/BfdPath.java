@@ -1,0 +1,150 @@
+package dev.foghorn.app.bgp;
+
+import dev.foghorn.core.address.IpAddress;
+import dev.foghorn.core.bgp.BfdSettings;
+import dev.foghorn.core.link.HostLink;
+import dev.foghorn.linux.Endpoint;
+import dev.foghorn.linux.PacketSocket;
+import dev.foghorn.linux.SystemCallException;
+import dev.foghorn.linux.TtlSocket;
+import dev.foghorn.protocol.bfd.BfdMonitor;
+import dev.foghorn.protocol.bfd.BfdPacket;
+import dev.foghorn.protocol.bfd.BfdState;
+import dev.foghorn.protocol.bfd.EchoFrames;
+import dev.foghorn.protocol.bgp.LocalEnd;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One {@link BfdMonitor}, with the sockets that it sends on. */
+final class BfdPath {
+    // RFC 5881 §4: one source port for the life of the session, from this range.
+    private static final int FIRST_SOURCE_PORT = 49152;
+    private static final int SOURCE_PORTS = 16384;
+    private static final int PORTS_TO_TRY = 16;
+    private static final int GOODBYES = 3;
+
+    /** The device is a link or a VRF; empty for any. */
+    record Route(IpAddress local, IpAddress router, String device, boolean multihop) {
+        int port() {
+            return multihop ? BfdMonitor.MULTIHOP_PORT : BfdMonitor.SINGLE_HOP_PORT;
+        }
+    }
+
+    private final Route route;
+    private final Host host;
+    private final Consumer<String> onFailure;
+    private final BfdMonitor monitor;
+    private final EchoFrames echoFrames;
+    private @Nullable TtlSocket sender;
+    private @Nullable PacketSocket echoes;
+    private Optional<Integer> echoLink = Optional.empty();
+    private Optional<String> failure = Optional.empty();
+
+    BfdPath(Route route, BfdSettings profile, Host host, Consumer<String> onFailure) {
+        this.route = route;
+        this.host = host;
+        this.onFailure = onFailure;
+        monitor = new BfdMonitor(profile, route.local.family(), route.multihop, new Outputs(), host.random);
+        echoFrames = new EchoFrames(route.local, route.router);
+    }
+
+    /** Opens whichever sockets the profile needs and we lack. */
+    void configure(BfdSettings profile) throws SystemCallException {
+        monitor.configure(profile);
+        if (sender == null) {
+            sender = openSender();
+        }
+        useEchoLink(new LocalEnd(host.node, route.local, host.links, route.device)
+                .link()
+                .map(HostLink::index)
+                .filter(_ -> monitor.wantsEcho()));
+        failure = Optional.empty();
+    }
+
+    void cannotRun(SystemCallException refused) {
+        failure = Optional.of("BFD " + refused.getMessage());
+    }
+
+    boolean isUp() {
+        return monitor.state() == BfdState.UP;
+    }
+
+    Optional<String> trouble() {
+        return failure.or(monitor::echoTrouble);
+    }
+
+    void receive(ByteBuffer datagram, int ttl) {
+        monitor.receive(datagram, ttl, host.loop.now());
+    }
+
+    long advance(long now) {
+        return monitor.advance(now);
+    }
+
+    void shutDown(long now) {
+        for (int i = 0; i < GOODBYES; i++) {
+            monitor.shutDown(now);
+        }
+        Stream.of(sender, echoes).filter(Objects::nonNull).forEach(host::close);
+    }
+
+    private TtlSocket openSender() throws SystemCallException {
+        for (int tried = 1; ; tried++) {
+            try {
+                return TtlSocket.udp(
+                        new Endpoint(route.local, FIRST_SOURCE_PORT + host.random.nextInt(SOURCE_PORTS)), route.device);
+            } catch (SystemCallException taken) {
+                if (tried == PORTS_TO_TRY) {
+                    throw taken;
+                }
+            }
+        }
+    }
+
+    private void useEchoLink(Optional<Integer> link) throws SystemCallException {
+        if (link.equals(echoLink)) {
+            return;
+        }
+        Optional.ofNullable(echoes).ifPresent(host::close);
+        echoes = null;
+        echoLink = Optional.empty();
+        if (link.isPresent()) {
+            PacketSocket socket = PacketSocket.udp(link.get(), BfdMonitor.SINGLE_HOP_PORT, EchoFrames.PORT);
+            host.loop.watch(socket, () -> {
+                for (int read = 0; read < Host.BATCH && socket.receive(host.incoming); read++) {
+                    echoFrames.read(host.incoming).ifPresent(monitor::echoReturned);
+                }
+            });
+            echoes = socket;
+            echoLink = link;
+        }
+    }
+
+    private final class Outputs implements BfdMonitor.Outputs {
+        @Override
+        public void send(BfdPacket packet) {
+            if (sender != null) {
+                sender.send(packet.writeTo(host.outgoing.clear()).flip(), new Endpoint(route.router, route.port()));
+            }
+        }
+
+        /** A frame that the link refuses counts as sent and lost: that too is a failure of the path. */
+        @Override
+        public boolean sendEcho(long token) {
+            if (echoes == null || !echoFrames.write(token, host.outgoing)) {
+                return false;
+            }
+            echoes.send(host.outgoing);
+            return true;
+        }
+
+        @Override
+        public void pathFailed(String why) {
+            onFailure.accept(why);
+        }
+    }
+}
