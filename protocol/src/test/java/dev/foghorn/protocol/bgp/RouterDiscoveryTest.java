@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.foghorn.core.address.IpAddress;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,11 +29,15 @@ class RouterDiscoveryTest {
 
     @Test
     void weNeverOfferOurselvesAsADefaultRouter() {
-        var sent = new ArrayList<String>();
+        var sent = new HashMap<String, ByteBuffer>();
 
-        discovery.advance(
-                true, (message, to) -> sent.add(to + " " + HexFormat.of().formatHex(message.array())), 0);
+        discovery.advance(true, (message, to) -> sent.put(to.toString(), message), 0);
 
-        assertThat(sent).containsExactly("ff02::1 86" + "00".repeat(15), "ff02::2 85" + "00".repeat(7));
+        assertThat(sent)
+                .isEqualTo(Map.of("ff02::1", bytes("86" + "00".repeat(15)), "ff02::2", bytes("85" + "00".repeat(7))));
+    }
+
+    private static ByteBuffer bytes(String hex) {
+        return ByteBuffer.wrap(HexFormat.of().parseHex(hex));
     }
 }
