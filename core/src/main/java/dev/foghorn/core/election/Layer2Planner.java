@@ -142,7 +142,11 @@ public final class Layer2Planner implements Catalog {
                 var verdicts = new HashMap<>(wanted.audience().refused());
                 wanted.audience().candidates().keySet().forEach(node -> verdicts.put(node, Verdict.NO_LOCAL_ENDPOINT));
                 verdicts.putAll(ofCandidates);
-                yield new Silence.NoNode(verdicts);
+                List<List<String>> lacking = wanted.candidates().entrySet().stream()
+                        .filter(each -> verdicts.get(each.getKey()) == Verdict.NO_USABLE_LINK)
+                        .map(each -> each.getValue().interfaces().names())
+                        .toList();
+                yield new Silence.NoNode(verdicts, Interfaces.anyOf(lacking));
             }
         });
     }

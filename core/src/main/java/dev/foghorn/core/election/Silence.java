@@ -22,7 +22,8 @@ public sealed interface Silence {
 
     record NoEndpoints() implements Silence {}
 
-    record NoNode(Map<String, Verdict> verdicts) implements Silence {}
+    /** The interfaces are those that the advertisements allow on the nodes that lack a link. */
+    record NoNode(Map<String, Verdict> verdicts, Interfaces interfaces) implements Silence {}
 
     /** A BGPAdvertisement asks for it. Each node has its reason, in words. */
     record NotRouted(Map<String, String> reasons) implements Silence {}
@@ -38,8 +39,9 @@ public sealed interface Silence {
                         .formatted(advertisement);
             case NoEndpoints() ->
                 "it has no ready endpoint in the family of its address. Check its selector, and that its Pods are ready.";
-            case NoNode(Map<String, Verdict> verdicts) ->
-                "no node is able to. " + byReason(verdicts, Verdict::explanation);
+            case NoNode(Map<String, Verdict> verdicts, Interfaces(List<String> names)) ->
+                "no node is able to. " + byReason(verdicts, Verdict::explanation)
+                        + (names.isEmpty() ? "" : " The allowed interfaces are: " + String.join(", ", names) + ".");
             case NotRouted(Map<String, String> reasons) ->
                 "no node advertises it by BGP. " + byReason(reasons, words -> words);
         };
