@@ -14,7 +14,6 @@ import dev.foghorn.core.election.SharingGroup;
 import dev.foghorn.core.election.Silence;
 import dev.foghorn.core.election.Verdict;
 import dev.foghorn.core.status.Stance;
-import dev.foghorn.core.status.Stance.Passive;
 import dev.foghorn.kube.Events;
 import dev.foghorn.kube.speaker.StatusKeeper;
 import dev.foghorn.protocol.time.Nanos;
@@ -60,7 +59,7 @@ final class Layer2Reporter {
     void runsOn(ObjectRef own) {
         if (!node.equals(Optional.of(own))) {
             node = Optional.of(own);
-            mine.forEach(this::keepStatus);
+            mine.forEach(this::takeStance);
         }
     }
 
@@ -78,11 +77,11 @@ final class Layer2Reporter {
 
     void planned(Set<ServiceKey> changed, long now) {
         for (ServiceKey service : changed) {
+            statuses.planned(service, planner.isPlanned(service));
             if (planner.isPlanned(service)) {
-                statuses.awaitElection(service);
                 silent.computeIfPresent(service, (_, verdicts) -> explainLater(service, verdicts, now));
             } else {
-                release(service, Passive.CLEAR);
+                release(service);
                 if (planner.service(service)
                         .filter(known -> !known.ingress().isEmpty())
                         .isPresent()) {
@@ -98,17 +97,18 @@ final class Layer2Reporter {
         for (ServiceKey service : group.services()) {
             // The loop may have decided under a plan that we have since replaced.
             if (planner.isPlanned(service)) {
+                takeStance(service, outcome);
                 switch (outcome) {
                     case Mine held -> hold(service, held);
                     case Outcome.Theirs() -> {
-                        release(service, Passive.YIELD);
+                        release(service);
                         endSilence(service);
                     }
                     case Nobody(Map<String, Verdict> verdicts) -> {
-                        release(service, Passive.CLEAR);
+                        release(service);
                         silent.put(service, explainLater(service, verdicts, now));
                     }
-                    case Outcome.Undecided() -> statuses.set(service, Passive.WAIT);
+                    case Outcome.Undecided() -> {}
                 }
             }
         }
@@ -139,7 +139,7 @@ final class Layer2Reporter {
 
     private void hold(ServiceKey key, Mine held) {
         endSilence(key);
-        keepStatus(key, held);
+
         Mine before = mine.put(key, held);
         if ((before == null || before.tenure() != held.tenure()) && held.cause() != Outcome.Cause.RESUMED) {
             // Software picks the node's name and the protocol out of this message, so its start is fixed.
@@ -153,13 +153,11 @@ final class Layer2Reporter {
         }
     }
 
-    private void keepStatus(ServiceKey service, Mine held) {
-        node.ifPresent(owner ->
-                statuses.set(service, new Stance.Keep(owner, held.interfaces().names(), true)));
+    private void takeStance(ServiceKey service, Outcome outcome) {
+        node.ifPresent(owner -> statuses.set(service, Stance.after(outcome, owner)));
     }
 
-    private void release(ServiceKey service, Stance stance) {
-        statuses.set(service, stance);
+    private void release(ServiceKey service) {
         if (mine.remove(service) != null) {
             LOG.atInfo().addKeyValue("service", service).log("No longer announcing");
         }

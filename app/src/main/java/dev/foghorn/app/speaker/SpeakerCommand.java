@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -123,7 +124,7 @@ public final class SpeakerCommand implements Callable<Integer> {
                 ? Optional.empty()
                 : Optional.of(new Endpoint(address(), port()));
         return new SpeakerSettings(
-                new Identity(node, pace(), listenOn.isPresent()),
+                new Identity(node, pace(), listenOn.isPresent(), Instant.now()),
                 listenOn,
                 podSelector,
                 listenOn.filter(_ -> !keyFolder.isBlank()).map(_ -> Path.of(keyFolder, "secretkey")),

@@ -8,6 +8,7 @@ import inet.ipaddr.ipv4.IPv4Address;
 import inet.ipaddr.ipv6.IPv6Address;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An IPv4 or IPv6 address, as an unsigned 128-bit number. IPv4 sorts first. */
 public record IpAddress(Family family, long high, long low) implements Comparable<IpAddress> {
@@ -100,6 +101,17 @@ public record IpAddress(Family family, long high, long low) implements Comparabl
         return isUnspecified()
                 ? Optional.empty()
                 : Optional.of(new IpAddress(family, low == 0 ? high - 1 : high, low - 1));
+    }
+
+    /** Leaves out the family, whose hash differs from run to run, so that simulations replay exactly. */
+    @Override
+    public int hashCode() {
+        return 31 * Long.hashCode(high) + Long.hashCode(low);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof IpAddress that && low == that.low && high == that.high && family == that.family;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.foghorn.core.status;
 
 import dev.foghorn.core.cluster.ObjectRef;
+import dev.foghorn.core.election.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,6 +24,16 @@ public sealed interface Stance {
      * @param alone whether no other node may have an object for the Service
      */
     record Keep(ObjectRef owner, List<String> details, boolean alone) implements Stance {}
+
+    /** What follows from an election, for a speaker on this Node. */
+    static Stance after(Outcome outcome, ObjectRef node) {
+        return switch (outcome) {
+            case Outcome.Mine mine -> new Keep(node, mine.interfaces().names(), true);
+            case Outcome.Theirs _ -> Passive.YIELD;
+            case Outcome.Nobody _ -> Passive.CLEAR;
+            case Outcome.Undecided _ -> Passive.WAIT;
+        };
+    }
 
     /**
      * The writes that are due, in order. An object is never adopted or pointed at another node: it is replaced.

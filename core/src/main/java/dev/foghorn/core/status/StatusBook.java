@@ -59,10 +59,10 @@ public final class StatusBook {
         }
     }
 
-    /** For a Service whose plan has changed: an earlier election's result stands until the next one's comes. */
-    public void awaitElection(ServiceKey service) {
-        if (touch(service).stance == Passive.CLEAR) {
-            set(service, Passive.WAIT);
+    /** For a Service whose plan has changed. If it is to be elected, the last election stands until the next one. */
+    public void planned(ServiceKey service, boolean toBeElected) {
+        if (!toBeElected || touch(service).stance == Passive.CLEAR) {
+            set(service, toBeElected ? Passive.WAIT : Passive.CLEAR);
         }
     }
 

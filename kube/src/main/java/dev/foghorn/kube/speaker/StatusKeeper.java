@@ -66,8 +66,8 @@ public final class StatusKeeper implements AutoCloseable {
         update(() -> book.set(service, stance));
     }
 
-    public void awaitElection(ServiceKey service) {
-        update(() -> book.awaitElection(service));
+    public void planned(ServiceKey service, boolean toBeElected) {
+        update(() -> book.planned(service, toBeElected));
     }
 
     public void attend(Attendance next) {

@@ -20,7 +20,7 @@ final class Announcer {
     /** MetalLB's rhythm after a takeover, which switches and clients are known to follow. */
     static final int ROUNDS_AFTER_TAKEOVER = 5;
 
-    private static final long ROUND_INTERVAL = millis(1100);
+    static final long ROUND_INTERVAL = millis(1100);
 
     // 64,000 frames a second is half of what 100 Mbit/s can carry.
     private static final int URGENT_BATCH = 32;
@@ -60,9 +60,9 @@ final class Announcer {
                 outlet -> urgent.add(new Send(holding, holding.tenure, outlet, Frame.ANNOUNCEMENT, now, rounds - 1)));
     }
 
-    void announceAt(Holding holding, long at) {
+    void announceAt(Holding holding, long at, int rounds) {
         holding.outlets.forEach(
-                outlet -> later.add(new Send(holding, holding.tenure, outlet, Frame.ANNOUNCEMENT, at, 0)));
+                outlet -> later.add(new Send(holding, holding.tenure, outlet, Frame.ANNOUNCEMENT, at, rounds - 1)));
     }
 
     void ask(Holding holding, List<Outlet> outlets, long now) {
@@ -98,7 +98,7 @@ final class Announcer {
             refreshGap = refreshInterval / Math.max(toRefresh.size(), 1);
         }
         if (!toRefresh.isEmpty()) {
-            announceAt(toRefresh.remove(), now);
+            announceAt(toRefresh.remove(), now, 1);
         }
         nextRefresh = now + refreshGap;
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides one group at a time. A decision is safe to repeat, and says when it should next be made. */
 final class Election {
     static final int ASKS = 3;
-    private static final long ASK_INTERVAL = millis(100);
+    private static final long ASK_INTERVAL = millis(150);
 
     /** How long a holder that no longer qualifies goes on answering while it waits for its successor. */
     private static final long HANDOVER_LIMIT = seconds(2);
@@ -34,8 +34,10 @@ final class Election {
 
     private static final long TURN_AT_NEW_GROUP = seconds(3);
 
-    /** Long enough for a peer that has turned up on the LAN to defend what we took from it. */
-    private static final long DEFENCE_WINDOW = seconds(1);
+    /** A holder that cedes to a claim on the LAN tells us so well within this. */
+    private static final long CESSION_HEARD_WITHIN = seconds(1);
+
+    private static final long VERDICT_FRESH_FOR = millis(500);
 
     private static final Outcome THEIRS = new Outcome.Theirs();
     private static final Outcome UNDECIDED = new Outcome.Undecided();
@@ -133,9 +135,9 @@ final class Election {
 
     /** The order of two claims. It uses nothing from the plan but the hash, so both sides get the same answer. */
     private static boolean beats(
-            Claim claim, String node, Kind otherKind, int otherTerm, String other, Holding holding) {
+            Claim claim, String node, Kind otherKind, long otherTerm, String other, Holding holding) {
         int byStrength = Integer.compare(strength(claim.kind()), strength(otherKind));
-        int byTerm = Integer.compare(claim.term(), otherTerm);
+        int byTerm = Long.compare(claim.term(), otherTerm);
         return byStrength != 0
                 ? byStrength > 0
                 : byTerm != 0 ? byTerm > 0 : ElectionHash.favours(node, other, holding.group);
@@ -152,7 +154,7 @@ final class Election {
     private void defendAgainst(@Nullable Entry loser, Holding holding, Tenure tenure, long now) {
         Peer beaten = loser == null || loser.claim().kind() == Kind.OFFERED ? null : loser.peer();
         if (beaten != null && beaten != tenure.beaten) {
-            tenures.defend(holding, tenure, now);
+            tenures.reassert(holding, now);
         }
         tenure.beaten = beaten;
     }
@@ -174,7 +176,7 @@ final class Election {
         } else {
             tenure.disqualifiedAt = NEVER;
         }
-        if (tenure.kind == Kind.PROVISIONAL && !mayConfirm(holding, now)) {
+        if (tenure.kind == Kind.PROVISIONAL && !mayConfirm(holding, tenure, now)) {
             tenures.keep(holding, tenure, Kind.PROVISIONAL, now);
         } else {
             boolean outranked = own == null || field.any(holding, null, other -> other.isBetterThan(own));
@@ -182,12 +184,11 @@ final class Election {
         }
     }
 
-    private boolean mayConfirm(Holding holding, long now) {
-        long at = membership.lastMuffled() + DEFENCE_WINDOW;
-        if (now < at) {
-            holdings.reviewAt(holding, at);
-        }
-        return now >= at && membership.footing() == Footing.SURE;
+    private boolean mayConfirm(Holding holding, Tenure tenure, long now) {
+
+        // A holder that we can hear only on the LAN may have missed our one announcement.
+        boolean muffled = tenure.displaced != null && tenure.displaced.presence() == Presence.MUFFLED;
+        return membership.footing() == Footing.SURE && (!muffled || nobodyDefends(holding, now));
     }
 
     /** For a group that we do not hold. Returns the outcome if we still do not. */
@@ -206,6 +207,10 @@ final class Election {
         }
         if (!holding.known) {
             holding.holder = recordedPeer(holding);
+        } else if (holding.lanClaimant != null
+                && holding.lanClaimant.presence() != Presence.PRESENT
+                && now < holding.claimedOnLanAt + CESSION_HEARD_WITHIN) {
+            holding.holder = holding.lanClaimant;
         }
         Peer holder = holding.holder;
         Presence presence = holder == null ? Presence.PRESENT : holder.presence();
@@ -232,14 +237,23 @@ final class Election {
         } else {
             tenures.answerOn(holding, List.of());
         }
-        return fill(holding, hostAnswers, now);
+        return fill(holding, hostAnswers || mayBeHeldUnheard(holding, now), now);
+    }
+
+    private boolean mayBeHeldUnheard(Holding holding, long now) {
+        Peer holder = holding.holder;
+        if (holder == null || holder.presence() == Presence.PRESENT) {
+            return holding.known && membership.hasMuffledPeers();
+        }
+        // A host that has only just been found silent was asked about while it was probed.
+        return !holding.known || now >= holder.inPresenceSince() + VERDICT_FRESH_FOR;
     }
 
     /** A holder that cannot be heard cannot offer, so we judge for it whether it would. */
     private boolean keepsWhileUnheard(Holding holding, Peer holder) {
         Contender standing = field.of(holder, holding.group, true);
         if (standing == null || holder.presence() == Presence.MUFFLED) {
-            return standing != null;
+            return standing != null && !holding.undefended;
         }
         Contender own = field.own(holding.group, false);
         return !(own != null && own.isBetterThan(standing))
@@ -280,7 +294,7 @@ final class Election {
 
     /** An answer arrives as a claim on the LAN, which starts the count afresh. */
     private boolean nobodyDefends(Holding holding, long now) {
-        if (now >= holding.askedAt + ASK_INTERVAL) {
+        if (now >= nextAskAt(holding)) {
             if (holding.unanswered >= ASKS) {
                 return true;
             }
@@ -288,8 +302,13 @@ final class Election {
             holding.askedAt = now;
             inquiries.ask(holding, now);
         }
-        holdings.reviewAt(holding, holding.askedAt + ASK_INTERVAL);
+        holdings.reviewAt(holding, nextAskAt(holding));
         return false;
+    }
+
+    /** The last question is followed closely by the takeover, so that little can change in between. */
+    private static long nextAskAt(Holding holding) {
+        return holding.askedAt + (holding.unanswered < ASKS ? ASK_INTERVAL : ASK_INTERVAL / 10);
     }
 
     private static Cause causeOfVacancy(@Nullable Peer holder) {

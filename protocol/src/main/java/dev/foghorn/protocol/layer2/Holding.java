@@ -32,7 +32,11 @@ final class Holding {
 
         long disqualifiedAt = NEVER;
         long contestedSince = LONG_AGO;
+        long contestedAt = LONG_AGO;
         long defendedAt = LONG_AGO;
+
+        /** Until then, enough rounds of announcements are still to come. */
+        long roundsUntil = LONG_AGO;
 
         Tenure(long number, Outcome.Cause cause, Claim.Kind kind, Interfaces interfaces, @Nullable Peer displaced) {
             this.number = number;
@@ -53,7 +57,7 @@ final class Holding {
     Tenure tenure;
 
     /** Our own term while we hold the group; otherwise the highest that we have seen. */
-    int term;
+    long term;
 
     /** The other node that holds the group, or last did. */
     @Nullable
@@ -61,6 +65,15 @@ final class Holding {
 
     /** Whether {@link #holder} is first-hand knowledge. Until then it follows the ServiceL2Status. */
     boolean known;
+
+    /** Whether that holder has left this group undefended while it defended others. */
+    boolean undefended;
+
+    /** Who last claimed the group on the LAN. A holder that we hear may cede to one that we do not. */
+    @Nullable
+    Peer lanClaimant;
+
+    long claimedOnLanAt = LONG_AGO;
 
     /** Where we answer, as the holder or as its stand-in. */
     List<Outlet> outlets = List.of();
@@ -94,6 +107,7 @@ final class Holding {
     void heldBy(@Nullable Peer peer) {
         holder = peer;
         known = true;
+        undefended = false;
         vacantSince = NEVER;
         unanswered = 0;
     }

@@ -129,25 +129,29 @@ final class Inquiries {
         return now + (peer.presence().isGone() ? INTERVAL_ONCE_GONE : INTERVAL);
     }
 
-    /** Keeps a muffled peer's sign of life fresh, and finds addresses that we only believe it holds. */
+    /**
+     * Keeps a muffled peer's sign of life fresh, and finds addresses that we only believe it holds: those that it leaves
+     * undefended while it defends others. If it defends none, its speaker is away, which is another matter.
+     */
     private long audit(Peer peer, Inquiry inquiry, long now) {
-        Holding pending = inquiry.pending;
-        if (pending != null && pending.holder == peer && inquiry.unanswered == Election.ASKS) {
-            pending.heldBy(null);
-            holdings.review(pending);
+        Holding suspect = inquiry.pending != null && inquiry.pending.holder == peer ? inquiry.pending : null;
+        if (suspect == null && now < peer.lastOnLan() + INTERVAL) {
+            // A defence is broadcast, so one node's question serves them all.
+            return peer.lastOnLan() + INTERVAL;
         }
-        if (pending == null || pending.holder != peer) {
-            inquiry.pending = null;
-            if (now < peer.lastOnLan() + INTERVAL) {
-                // A defence is broadcast, so one node's question serves them all.
-                return peer.lastOnLan() + INTERVAL;
-            }
-            inquiry.pending = rotate(peer, inquiry, holding -> holding.tenure == null);
+        Holding next = rotate(peer, inquiry, holding -> holding.tenure == null && holding != suspect);
+        if (next != null) {
+            ask(next, now);
+        }
+        if (suspect == null) {
+            inquiry.pending = next;
             inquiry.unanswered = 0;
-        }
-        if (inquiry.pending != null) {
-            inquiry.unanswered++;
-            ask(inquiry.pending, now);
+        } else if (peer.lastOnLan() > now - 2 * RETRY && ++inquiry.unanswered == Election.ASKS) {
+            suspect.undefended = true;
+            inquiry.pending = null;
+            holdings.review(suspect);
+        } else {
+            ask(suspect, now);
         }
         return now + RETRY;
     }

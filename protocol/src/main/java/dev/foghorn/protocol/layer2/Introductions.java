@@ -8,6 +8,7 @@ import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.link.Link;
 import dev.foghorn.protocol.liveness.Membership;
 import dev.foghorn.protocol.liveness.Peer;
+import dev.foghorn.protocol.neighbor.NeighborMessage;
 import dev.foghorn.protocol.neighbor.NeighborMessage.Answer;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.Map;
  */
 final class Introductions {
     private static final long FIRST_AFTER = millis(500);
-    private static final long SLOWEST = seconds(30);
+    private static final long SLOWEST = seconds(5);
 
     private final Membership membership;
     private final OwnLinks links;
@@ -39,11 +40,15 @@ final class Introductions {
         nextAt = Math.min(nextAt, now + FIRST_AFTER);
     }
 
-    void answered(int linkIndex, Answer answer) {
-        Peer peer = asked.get(answer.address());
+    /** Any frame that the node sends from its own address will do. */
+    void overhear(int linkIndex, NeighborMessage message) {
+        Peer peer = asked.get(
+                message instanceof Answer ? message.address() : message.sender().ip());
         Link own = links.link(linkIndex);
-        if (peer != null && own != null) {
-            peer.seenOn(new Link(own.name(), answer.holder(), Link.State.UP, own.families(), own.subnets()));
+        if (peer != null
+                && own != null
+                && peer.member().address().filter(own::reaches).isPresent()) {
+            peer.seenOn(new Link(own.name(), message.sender().mac(), Link.State.UP, own.families(), own.subnets()));
         }
     }
 

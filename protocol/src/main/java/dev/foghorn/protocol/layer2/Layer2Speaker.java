@@ -22,7 +22,6 @@ import dev.foghorn.protocol.liveness.Peer;
 import dev.foghorn.protocol.liveness.Phase;
 import dev.foghorn.protocol.liveness.Presence;
 import dev.foghorn.protocol.neighbor.NeighborMessage;
-import dev.foghorn.protocol.neighbor.NeighborMessage.Answer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,9 +51,11 @@ public final class Layer2Speaker {
     private final Introductions introductions;
     private final Election election;
     private final Responder responder;
+    private final Homecoming homecoming;
 
     private HostNetwork network = new HostNetwork(List.of(), Optional.empty());
     private Attendance attendance;
+
     private long listenUntil = NEVER;
     private long nextGroupUpdate;
 
@@ -70,6 +71,7 @@ public final class Layer2Speaker {
         introductions = new Introductions(membership, links, outputs);
         election = new Election(membership, holdings, records, tenures, links, inquiries);
         responder = new Responder(membership, holdings, tenures, inquiries, outputs);
+        homecoming = new Homecoming(membership, holdings, tenures, inquiries);
         attendance = new Attendance(self.node(), false, Set.of(), Set.of());
     }
 
@@ -125,9 +127,7 @@ public final class Layer2Speaker {
         if (links.overhear(linkIndex, message, now)) {
             return;
         }
-        if (message instanceof Answer answer) {
-            introductions.answered(linkIndex, answer);
-        }
+        introductions.overhear(linkIndex, message);
         responder.receive(linkIndex, message, now);
     }
 
@@ -158,13 +158,14 @@ public final class Layer2Speaker {
     public long advance(long now) {
         long deadline = links.advance(now);
         if (links.takeChange()) {
-            membership.publish(links.describe());
+            membership.publish(links.describe(), now);
         }
         deadline = Math.min(deadline, membership.advance(now));
         if (membership.phase() == Phase.LISTENING) {
             deadline = Math.min(deadline, finishListening(now));
         }
         decide(now);
+        deadline = Math.min(deadline, homecoming.advance(now));
         deadline = Math.min(deadline, Math.min(inquiries.advance(now), introductions.advance(now)));
         deadline = Math.min(deadline, Math.min(announcer.advance(holdings, now), updateGroups(now)));
         return membership.hasNews() ? now : Math.min(deadline, holdings.deadline(now));
@@ -231,6 +232,7 @@ public final class Layer2Speaker {
     private final class LivenessObserver implements Observer {
         @Override
         public void membershipChanged() {
+
             takeAttendance();
             holdings.reviewAll();
         }
@@ -240,8 +242,8 @@ public final class Layer2Speaker {
             Holding holding = holdings.of(claim.address());
             if (holding != null) {
                 holdings.review(holding);
-                if (claim.kind() == Claim.Kind.CEDED && holding.tenure != null) {
-                    tenures.defend(holding, holding.tenure, now);
+                if (claim.kind() == Claim.Kind.CEDED) {
+                    tenures.reassert(holding, now);
                 }
             }
         }

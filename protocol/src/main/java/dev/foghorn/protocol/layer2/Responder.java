@@ -19,7 +19,9 @@ final class Responder {
     /** A rival's frames that come sooner than this after our defence may have crossed it. */
     private static final long CROSSING = millis(100);
 
-    private static final long CONTEST_LASTS = seconds(3);
+    /** A rival that insists answers every defence within this. One that cannot hear us does not. */
+    private static final long CONTEST_LAPSES = millis(400);
+
     private static final long ASK_AGAIN_AFTER = seconds(1);
 
     private final Membership membership;
@@ -58,21 +60,18 @@ final class Responder {
         for (Outlet outlet : holding.outlets) {
             if (outlet.link() == link && outlet.address().equals(question.address())) {
                 outputs.sendFrame(link, question.answer(outlet.from(), outlet.holder()));
-                Tenure tenure = holding.tenure;
-                if (fromSpeaker && tenure != null && !isOutOfTouch(tenure, now)) {
-                    tenures.defend(holding, tenure, now);
+                if (fromSpeaker) {
+                    tenures.defend(holding, now);
                 }
             }
         }
     }
 
-    /** What we took provisionally we do defend: the former holder is then just as cut off, and someone has to stay. */
-    private boolean isOutOfTouch(Tenure tenure, long now) {
-        return tenure.kind != Kind.PROVISIONAL && membership.isOutOfTouch(now);
-    }
-
     private void claimed(Holding holding, Peer peer, long now) {
         Tenure tenure = holding.tenure;
+        peer.heardOnLan(now);
+        holding.lanClaimant = peer;
+        holding.claimedOnLanAt = now;
         if (peer.presence() == Presence.PRESENT) {
             // It will tell us itself, and in more detail; unless liveness is off.
             if (!membership.self().livenessOn() && tenure != null && tenure.kind == Kind.OFFERED) {
@@ -82,14 +81,15 @@ final class Responder {
             return;
         }
         if (peer.presence() != Presence.MUFFLED) {
-            // It may hold more of what we took from it. Claiming those again brings that to light.
-            inquiries.takenFrom(peer).stream().filter(other -> other != holding).forEach(other -> defend(other, now));
+            // It may hold more of what we took from it. Asking brings that to light, and misleads no client.
+            inquiries.takenFrom(peer).stream()
+                    .filter(other -> other != holding)
+                    .forEach(other -> inquiries.ask(other, now));
         }
-        peer.heardOnLan(now);
         inquiries.heardOnLan(peer, now);
         inquiries.answered(peer, holding);
         if (tenure != null && !yields(holding, tenure, peer, now)) {
-            tenures.defend(holding, tenure, now);
+            tenures.reassert(holding, now);
             return;
         }
         if (tenure != null) {
@@ -100,23 +100,18 @@ final class Responder {
         holdings.review(holding);
     }
 
-    private void defend(Holding holding, long now) {
-        if (holding.tenure != null) {
-            tenures.defend(holding, holding.tenure, now);
-        }
-    }
-
     /**
      * A weak claim gives way at once. Two firm holders each defend, and if both insist, the hash decides: it is the one
      * thing that they are sure to agree on.
      */
     private boolean yields(Holding holding, Tenure tenure, Peer rival, long now) {
-        if (tenure.kind != Kind.HELD || isOutOfTouch(tenure, now)) {
+        if (tenure.kind != Kind.HELD || tenures.isOutOfTouch(tenure, now)) {
             return true;
         }
-        if (now > tenure.contestedSince + CONTEST_LASTS) {
+        if (now > tenure.contestedAt + CONTEST_LAPSES) {
             tenure.contestedSince = now;
         }
+        tenure.contestedAt = now;
         return now >= tenure.contestedSince + CROSSING
                 && ElectionHash.favours(rival.name(), membership.self().node(), holding.group);
     }

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** The acts of a holder. Each keeps three things in step: where we answer, what the LAN hears, and what peers are told. */
 final class Tenures {
     /** Two rivals that answer each other's claims at once would fill the LAN. */
-    static final long DEFENCE_INTERVAL = millis(120);
+    private static final long DEFENCE_INTERVAL = millis(120);
+
+    private static final int ROUNDS_AFTER_RIVAL = 3;
 
     private final Membership membership;
     private final OwnLinks links;
@@ -38,11 +40,12 @@ final class Tenures {
     void take(Holding holding, Kind kind, Interfaces interfaces, Cause cause, long now) {
         var tenure = new Tenure(++taken, cause, kind, interfaces, holding.holder);
         holding.tenure = tenure;
-        holding.term++;
+        beginTerm(holding, now);
         holding.heldBy(null);
         answerOn(holding, links.outlets(holding.group.addresses(), interfaces));
         // With no witness we may be wrong, and each further round would draw clients away from the true holder.
         boolean once = kind == Kind.PROVISIONAL || cause == Cause.RESUMED;
+        tenure.roundsUntil = once ? now : now + Announcer.ROUND_INTERVAL;
         announcer.announce(holding, holding.outlets, once ? 1 : Announcer.ROUNDS_AFTER_TAKEOVER, now);
         publish(holding, kind);
     }
@@ -82,15 +85,54 @@ final class Tenures {
         addresses.forEach(address -> membership.publish(new Claim(address, Kind.RELEASED, 0)));
     }
 
+    /** Begins a new term for a group that we have kept through a cut. */
+    void renew(Holding holding, long now) {
+        if (holding.tenure != null) {
+            beginTerm(holding, now);
+            publish(holding, holding.tenure.kind);
+            reassert(holding, now);
+        }
+    }
+
+    private void beginTerm(Holding holding, long now) {
+        holding.term = Math.max(
+                holding.term + 1, membership.self().clockStart().plusNanos(now).getEpochSecond());
+    }
+
+    /** Calls back clients that may have followed a rival. Any one frame can be lost, so it takes a few rounds. */
+    void reassert(Holding holding, long now) {
+        defend(holding, now);
+        Tenure tenure = holding.tenure;
+        if (tenure != null
+                && now >= tenure.roundsUntil
+                && tenure.kind != Kind.PROVISIONAL
+                && !isOutOfTouch(tenure, now)) {
+            tenure.roundsUntil = now + Announcer.ROUND_INTERVAL;
+            announcer.announceAt(holding, tenure.roundsUntil, ROUNDS_AFTER_RIVAL);
+        }
+    }
+
     /** Announces once more, soon enough to have the last word. */
-    void defend(Holding holding, Tenure tenure, long now) {
+    void defend(Holding holding, long now) {
+        Tenure tenure = holding.tenure;
+        if (tenure == null || isOutOfTouch(tenure, now)) {
+            return;
+        }
         if (now >= tenure.defendedAt + DEFENCE_INTERVAL) {
             tenure.defendedAt = now;
             announcer.announce(holding, holding.outlets, 1, now);
         } else if (now >= tenure.defendedAt) {
             tenure.defendedAt += DEFENCE_INTERVAL;
-            announcer.announceAt(holding, tenure.defendedAt);
+            announcer.announceAt(holding, tenure.defendedAt, 1);
         }
+    }
+
+    /**
+     * Whether the cluster has probably given this address to another node. What we took provisionally does not count: its
+     * former holder is then just as cut off, and one of the two has to stay.
+     */
+    boolean isOutOfTouch(Tenure tenure, long now) {
+        return tenure.kind != Kind.PROVISIONAL && membership.isOutOfTouch(now);
     }
 
     void answerOn(Holding holding, List<Outlet> outlets) {

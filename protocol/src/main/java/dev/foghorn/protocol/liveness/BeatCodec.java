@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * | phase 1 | proxy 1 | detection, ms 2 | latest 8 | received 8 | suspect |
  * update: | from 8 | to 8 | links, if flagged | claims |
  * link:   | name | MAC 6 | state 1 | families | subnets: address, length 1 |
- * claim:  | address: family 1, then 4 or 16 | kind 1 | term 4 |
+ * claim:  | address: family 1, then 4 or 16 | kind 1 | term 8 |
  * </pre>
  */
 final class BeatCodec {
@@ -106,7 +106,7 @@ final class BeatCodec {
 
     private void write(Claim claim) {
         write(claim.address());
-        write(CLAIM_KINDS, claim.kind()).putInt(claim.term());
+        write(CLAIM_KINDS, claim.kind()).putLong(claim.term());
     }
 
     private ByteBuffer write(IpAddress address) {
@@ -150,7 +150,7 @@ final class BeatCodec {
                 bytes.getLong(),
                 bytes.getLong(),
                 (flags & HAS_LINKS) != 0 ? Optional.of(readEach(this::readLink)) : Optional.empty(),
-                readEach(() -> new Claim(readAddress(), CLAIM_KINDS.get(readByte()), bytes.getInt())));
+                readEach(() -> new Claim(readAddress(), CLAIM_KINDS.get(readByte()), bytes.getLong())));
     }
 
     private Link readLink() {

@@ -5,10 +5,10 @@ import dev.foghorn.core.address.IpAddress;
 /**
  * What a speaker says of one address.
  *
- * @param term one more than that of the holder that it took the address from. Clients follow the latest announcement,
- *     so of two holders the later should stay.
+ * @param term when it took the address, in seconds, but always later than the term of the holder before it. Clients
+ *     follow the latest announcement, so of two holders the later should stay.
  */
-public record Claim(IpAddress address, Kind kind, int term) {
+public record Claim(IpAddress address, Kind kind, long term) {
     /** Weakest first. */
     public enum Kind {
         /** Not held, and nobody has taken its place. */

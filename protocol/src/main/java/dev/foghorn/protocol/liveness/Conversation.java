@@ -101,7 +101,9 @@ final class Conversation {
         }
         session.receive(beat.bfd(), now);
         replyDueBy = NEVER;
-        owesPacket |= beat.wantsReply() || beat.update().isPresent();
+        // A peer that is still looking for us should not have to wait for our next slow packet.
+        boolean looking = beat.bfd().state() == BfdState.DOWN && now >= lastSent + HURRIED_INTERVAL / 2;
+        owesPacket |= beat.wantsReply() || beat.update().isPresent() || looking;
         if (beat.received() > acknowledged) {
             acknowledged = beat.received();
             sent = Math.max(sent, acknowledged);

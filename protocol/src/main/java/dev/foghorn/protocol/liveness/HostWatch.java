@@ -28,7 +28,7 @@ final class HostWatch {
     private static final long PENALTY_HALF_LIFE = seconds(120);
 
     private final long[] roundTrips = new long[8];
-    private int samples;
+    private long samples;
     private long roundTrip;
     private long lastEchoed = LONG_AGO;
 
@@ -88,12 +88,11 @@ final class HostWatch {
             return false;
         }
         lastEchoed = sentAt;
-        roundTrips[samples] = now - sentAt;
-        samples = (samples + 1) % roundTrips.length;
+        roundTrips[(int) (samples++ % roundTrips.length)] = now - sentAt;
         // The slowest sample is left out: it usually measures a pause of our own.
         long[] sorted = roundTrips.clone();
         Arrays.sort(sorted);
-        roundTrip = sorted[sorted.length - 2];
+        roundTrip = sorted[sorted.length - (samples == 1 ? 1 : 2)];
         answersProbes = true;
         awaitsCalibration = false;
         ignoredWhileHeard = 0;

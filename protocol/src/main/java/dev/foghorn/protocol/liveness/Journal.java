@@ -16,7 +16,7 @@ import java.util.TreeMap;
  */
 final class Journal {
     /** With IPv6 addresses, a page still fits the smallest MTU. */
-    private static final int CLAIMS_PER_PAGE = 40;
+    private static final int CLAIMS_PER_PAGE = 36;
 
     private static final int SPARE_WITHDRAWALS = 4096;
 

@@ -19,7 +19,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One speaker's view of all the others. */
@@ -47,11 +49,14 @@ public final class Membership {
     private Optional<IpAddress> gateway = Optional.empty();
     private boolean ringChanged;
     private boolean othersHaveProxies;
+    private boolean muffled;
     private int doubted;
     private int notGone;
-    private boolean apiServerAsked;
+
     private Footing footing = Footing.SURE;
     private long toldVersion;
+    private long dueAt = NEVER;
+    private long lastHeard;
 
     public Membership(
             Identity self, byte[] secret, LivenessOutputs outputs, Observer observer, RandomGenerator random) {
@@ -96,6 +101,15 @@ public final class Membership {
         return footing;
     }
 
+    public boolean hasMuffledPeers() {
+        return muffled;
+    }
+
+    /** Whether nothing at all answers. */
+    public boolean isIsolated() {
+        return around.witnesses.isIsolated();
+    }
+
     public Phase phase() {
         return voice.phase;
     }
@@ -105,17 +119,13 @@ public final class Membership {
         return around.witnesses.isOutOfTouch(now);
     }
 
-    /** When a peer was last found to be alive on the LAN, though not heard. */
-    public long lastMuffled() {
-        return around.lastMuffled;
-    }
-
     public void enter(Phase phase) {
         voice.phase = phase;
         promptAll();
     }
 
-    public void publish(List<Link> links) {
+    public void publish(List<Link> links, long now) {
+        around.witnesses.startOver(now);
         voice.journal.record(links);
         around.changed();
     }
@@ -140,9 +150,9 @@ public final class Membership {
         for (Peer peer : List.copyOf(around.ring)) {
             Member next = listed.remove(peer.name());
             if (next != null) {
-                peer.describe(next);
+                peer.describe(next, now);
             } else if (peer.conversation.isUp()) {
-                peer.describe(Member.unlisted(peer.name(), peer.member().address()));
+                peer.describe(Member.unlisted(peer.name(), peer.member().address()), now);
             } else {
                 remove(peer);
             }
@@ -156,6 +166,7 @@ public final class Membership {
         byName.put(peer.name(), peer);
         byProbeNonce.put(peer.probeNonce, peer);
         around.ring.add(peer);
+        peer.wake();
         ringChanged = true;
         return peer;
     }
@@ -184,6 +195,7 @@ public final class Membership {
             peer = add(Member.unlisted(beat.sender(), Optional.of(from)), Presence.LAPSED, now);
         }
         Rejection stale = peer.receive(beat, now);
+        lastHeard = stale == null ? now : lastHeard;
         Peer suspect = stale == null ? byName.get(beat.suspect()) : null;
         if (suspect != null) {
             suspect.alarm(now);
@@ -241,6 +253,9 @@ public final class Membership {
         if (changed || footing != before) {
             around.observer.membershipChanged();
         }
+        if (footing != Footing.SURE && now < around.sightingsFollowedUpAt) {
+            deadline = Math.min(deadline, around.sightingsFollowedUpAt);
+        }
         return changed && self.livenessOn() ? now : deadline;
     }
 
@@ -254,36 +269,38 @@ public final class Membership {
             toldVersion = voice.journal.latest();
             around.ring.forEach(Peer::wake);
         }
+        if (now - dueAt > self.pace().detection()) {
+            around.witnesses.stalled(dueAt, lastHeard > dueAt, now);
+        }
         around.witnesses.advance(now);
         long deadline = NEVER;
         Witnesses.Need need = Witnesses.Need.NONE;
-        for (Peer peer : around.ring) {
+        for (Agenda.Slot slot : around.agenda.due(now)) {
+            Peer peer = slot.peer();
             deadline = Math.min(deadline, peer.advance(now));
             Witnesses.Need ofPeer = peer.needOfWitness();
             need = ofPeer.compareTo(need) > 0 ? ofPeer : need;
         }
         around.witnesses.need(need, now);
         callWitnesses(now);
-        return Math.min(deadline, around.witnesses.deadline(now));
+        dueAt = Math.max(now, Math.min(deadline, Math.min(around.agenda.nextAlarm(), around.witnesses.deadline(now))));
+        return dueAt;
     }
 
     private void callWitnesses(long now) {
-        boolean calling = around.witnesses.call(now);
-        if (calling) {
+        if (around.witnesses.call(now)) {
             gateway.ifPresent(address -> around.outputs.sendProbe(address, new Echo(gatewayNonce, now)));
-            around.ring.stream()
-                    .filter(peer -> peer.isWatched()
-                            && peer.presence() != Presence.DEAD
-                            && peer.needOfWitness() != Witnesses.Need.URGENT)
-                    .limit(WATCHERS)
+            // Those that we have lost are asked too: an answer from one of them means that a cut has healed.
+            Stream.concat(some(peer -> peer.presence() == Presence.DOUBTED), some(Peer::couldBeWitness))
                     .forEach(peer -> peer.probe(now));
         }
-        // The API server is too slow to bear on a verdict that is under way, but can confirm it afterwards.
-        boolean unconfirmed = around.witnesses.isIsolated() && !around.witnesses.isUrgent();
-        if (!around.witnesses.isUrgent() && (calling || (unconfirmed && !apiServerAsked))) {
+        if (around.witnesses.callApiServer(now)) {
             around.outputs.checkApiServer();
         }
-        apiServerAsked = unconfirmed;
+    }
+
+    private Stream<Peer> some(Predicate<Peer> wanted) {
+        return around.ring.stream().filter(wanted).limit(WATCHERS);
     }
 
     private long checkOwnProxy(long now) {
@@ -321,12 +338,13 @@ public final class Membership {
     /** Works out everything that follows from the peers' presence and condition. */
     private void takeStock(long now) {
         doubted = notGone = 0;
-        othersHaveProxies = false;
+        othersHaveProxies = muffled = false;
         byMac.clear();
         for (Peer peer : around.ring) {
             peer.watch(notGone < WATCHERS, now);
             notGone += peer.presence().isGone() ? 0 : 1;
             doubted += peer.presence() == Presence.DOUBTED ? 1 : 0;
+            muffled |= peer.presence() == Presence.MUFFLED;
             othersHaveProxies |= peer.condition().proxy() == ProxyHealth.PASSING;
             peer.condition().links().forEach(link -> byMac.put(link.mac(), peer));
         }
@@ -338,12 +356,15 @@ public final class Membership {
      * wait in case the cut is brief. Losing more with no witness left is surely ours.
      */
     private Footing findFooting(long now) {
-        if (doubted == 0) {
+        if (doubted == 0
+                && (footing == Footing.SURE
+                        ? !isOutOfTouch(now)
+                        : around.witnesses.confirm(now) && now >= around.sightingsFollowedUpAt)) {
             return Footing.SURE;
         }
         boolean alone = notGone == 1
                 ? around.witnesses.isIsolated()
                 : notGone <= WATCHERS && around.witnesses.isLongIsolated(now);
-        return alone ? Footing.ALONE : Footing.UNSURE;
+        return alone && !around.witnesses.isRecovering(now) ? Footing.ALONE : Footing.UNSURE;
     }
 }

@@ -26,7 +26,7 @@ public final class Peer {
     private static final long LAN_SIGN_LASTS = millis(2500);
 
     private static final long BLOCKED_AFTER = seconds(3);
-    private static final long HANDSHAKE = millis(250);
+    private static final long RETRIAL_INTERVAL = millis(25);
 
     /** By then a lost packet or two is an unlikely cause, and there is still time for others to probe. */
     private static final int MISSES_WORTH_TELLING = 3;
@@ -36,6 +36,7 @@ public final class Peer {
     private final Surroundings around;
     private final HostWatch host;
     private final Grace grace;
+    private final Agenda.Slot slot = new Agenda.Slot(this);
 
     private Member member;
     private Condition condition;
@@ -48,12 +49,14 @@ public final class Peer {
     private long inPresenceSince;
     private boolean speaking;
     private boolean watched;
-    private long lastReply = LONG_AGO;
+    private long retriedAt = LONG_AGO;
     private long lastSpoke = LONG_AGO;
     private long lastOnLan = LONG_AGO;
     private long condemnedIncarnation;
     private boolean reportedBlocked;
     private boolean reportedDeaf;
+    private boolean dismissed;
+    private boolean stranger;
 
     private long wakeAt;
     private long deadline;
@@ -67,6 +70,7 @@ public final class Peer {
         probeNonce = around.random.nextLong();
         host = new HostWatch(now);
         grace = new Grace(now);
+        stranger = presence == LAPSED;
         inPresenceSince = now;
         condition = new Condition(member.links(), ProxyHealth.UNKNOWN, member.draining());
     }
@@ -81,6 +85,10 @@ public final class Peer {
 
     public Presence presence() {
         return presence;
+    }
+
+    public long inPresenceSince() {
+        return inPresenceSince;
     }
 
     public Condition condition() {
@@ -126,7 +134,15 @@ public final class Peer {
         }
     }
 
-    void describe(Member next) {
+    void describe(Member next, long now) {
+        if (stranger && presence == LAPSED) {
+            // It was lapsed only for want of an introduction.
+            grace.stirred(now);
+            host.signOfLife(now);
+            enter(AWAY, now);
+        }
+        stranger = false;
+
         if (!next.equals(member)) {
             member = next;
             conversation.reachAt(next.address());
@@ -146,8 +162,8 @@ public final class Peer {
         }
     }
 
-    boolean isWatched() {
-        return watched;
+    boolean couldBeWitness() {
+        return presence != DEAD && !host.isSilent() && host.missed() == 0;
     }
 
     /** Returns null for a packet that was taken in. */
@@ -160,25 +176,22 @@ public final class Peer {
         }
         wake();
         if (conversation.incarnation() != knownRun) {
-            restarted(knownRun != 0, now);
+            restarted(now);
         }
+        boolean wasUp = conversation.isUp();
         if (conversation.hear(beat, now)) {
             status = beat.status();
             beat.update().ifPresent(page -> read(page, now));
-            weigh(beat.bfd().state(), now);
+            weigh(beat.bfd().state(), wasUp, now);
             reassess();
         }
         return null;
     }
 
-    private void restarted(boolean again, long now) {
+    private void restarted(long now) {
         setSpeaking(false, now);
         forgetClaims();
         conversation.hurry(now);
-        if (again && presence == DOUBTED) {
-            // It really was down, so whatever we took from it in doubt is ours.
-            enter(DEAD, now);
-        }
     }
 
     private void read(Update page, long now) {
@@ -200,6 +213,7 @@ public final class Peer {
     void dismiss() {
         forgetClaims();
         presence = LAPSED;
+        dismissed = true;
     }
 
     private void forgetClaims() {
@@ -209,12 +223,17 @@ public final class Peer {
         mayHaveClaims = false;
     }
 
-    private void weigh(BfdState theirState, long now) {
+    private void weigh(BfdState theirState, boolean wasUp, long now) {
         // A packet in any other state shows only that its sender can send. A host that cannot receive serves nobody.
         if (theirState == BfdState.UP || theirState == BfdState.INIT) {
-            lastReply = now;
+
             host.signOfLife(now);
-            around.signOfLife(now);
+            // A session that is up shows that its sender heard us a while ago. Only a handshake or a probe shows that
+            // it
+            // hears us now.
+            if (conversation.isUp() && (!wasUp || !host.answersProbes())) {
+                around.signOfLife(now);
+            }
         }
         boolean ready = status.phase() == Phase.READY && (speaking || conversation.hasReadUpTo(status.latest()));
         setSpeaking(conversation.isUp() && ready, now);
@@ -293,13 +312,26 @@ public final class Peer {
 
     void wake() {
         wakeAt = LONG_AGO;
+        around.agenda.wake(slot);
     }
 
-    /** Returns the next deadline. */
+    /** Returns the next deadline. A peer that is watched or in question stays awake, and any other sets an alarm. */
     long advance(long now) {
-        if (now < wakeAt && presence != DOUBTED) {
-            return deadline;
+        if (dismissed) {
+            return NEVER;
         }
+        if (now >= wakeAt || presence == DOUBTED) {
+            step(now);
+        }
+        if (watched || needOfWitness() != Witnesses.Need.NONE) {
+            around.agenda.wake(slot);
+        } else {
+            around.agenda.wakeAt(slot, deadline);
+        }
+        return deadline;
+    }
+
+    private void step(long now) {
         conversation.listenEvery(watched ? pace().beat() : around.slowInterval);
         conversation.expire(now);
         if (speaking && !conversation.isUp()) {
@@ -310,13 +342,16 @@ public final class Peer {
         }
         if (speaking || isOnWatch()) {
             watchHost(now);
+        } else if (presence == DOUBTED && !around.witnesses.isIsolated() && now >= retriedAt + RETRIAL_INTERVAL) {
+            // We are back in touch. Before the verdict stands, the host gets another hearing.
+            retriedAt = now;
+            probe(now);
         }
         enter(judge(now), now);
         deadline = Math.min(
                 Math.min(conversation.speak(now), isOnWatch() ? host.deadline() : NEVER),
                 Math.min(followUp(now), reviewAt(now)));
         wakeAt = Math.min(deadline, conversation.willingAt());
-        return deadline;
     }
 
     /** With liveness switched off, the Node's Ready condition is all there is to go by. */
@@ -330,7 +365,9 @@ public final class Peer {
 
     private void watchHost(long now) {
         long calibrateEvery = watched ? seconds(1) : around.slowInterval;
-        switch (host.advance(pace(), calibrateEvery, watched, conversation.isUp(), now)) {
+        // A slow session stays up for a while even when nothing that we send gets out.
+        boolean heard = conversation.isUp() && !around.witnesses.isIsolated();
+        switch (host.advance(pace(), calibrateEvery, watched, heard, now)) {
             case WAIT -> {}
             case PROBE -> {
                 probe(now);
@@ -364,9 +401,11 @@ public final class Peer {
             // Only its speaker brings it back. A host that answers again may have rebooted, and forward nothing.
             return presence;
         }
-        if (presence == DOUBTED || host.isSilent()) {
-            boolean returning = presence == DOUBTED && now < lastReply + HANDSHAKE;
-            return around.witnesses.confirm(now) && !returning ? DEAD : DOUBTED;
+        if (host.isSilent()) {
+            return around.witnesses.confirm(now) ? DEAD : DOUBTED;
+        }
+        if (presence == DOUBTED) {
+            grace.stirred(now);
         }
         return member.ready() && now < grace.end(member.hasPod()) ? AWAY : LAPSED;
     }
@@ -376,7 +415,7 @@ public final class Peer {
         long at = switch (presence) {
             case AWAY -> grace.end(member.hasPod());
             case MUFFLED -> lastOnLan + LAN_SIGN_LASTS;
-            case DOUBTED -> lastReply + HANDSHAKE;
+            case DOUBTED -> retriedAt + RETRIAL_INTERVAL;
             case PRESENT, DEAD, LAPSED -> NEVER;
         };
         return at > now ? at : NEVER;
@@ -393,7 +432,7 @@ public final class Peer {
                 host.misjudged(pace(), now);
             }
             condemnedIncarnation = 0;
-            reportedBlocked = false;
+            reportedBlocked = stranger = false;
         }
         var news = new PeerNews.Changed(name(), presence, next);
         presence = next;

@@ -11,6 +11,7 @@ import java.util.random.RandomGenerator;
 final class Surroundings {
     final Voice voice;
     final Witnesses witnesses;
+    final Agenda agenda = new Agenda();
     final ClaimTable claims = new ClaimTable();
     final LivenessOutputs outputs;
     final Observer observer;
@@ -22,7 +23,9 @@ final class Surroundings {
     /** How often a peer that we do not watch is heard from. */
     long slowInterval = seconds(1);
 
-    long lastMuffled = LONG_AGO;
+    /** A peer that has turned out to be alive gets until then to tell us what it holds, or to defend it. */
+    long sightingsFollowedUpAt = LONG_AGO;
+
     boolean changed;
 
     Surroundings(Voice voice, LivenessOutputs outputs, Observer observer, RandomGenerator random) {
@@ -46,8 +49,8 @@ final class Surroundings {
     void presenceChanged(PeerNews.Changed news, long now) {
         changed();
         outputs.report(news);
-        if (news.to() == Presence.MUFFLED) {
-            lastMuffled = now;
+        if (news.to() == Presence.MUFFLED || (news.to() == Presence.AWAY && news.from() == Presence.DOUBTED)) {
+            sightingsFollowedUpAt = now + seconds(1);
         } else if (news.to() == Presence.PRESENT && (news.from() == Presence.DEAD || news.from() == Presence.DOUBTED)) {
             lookForTheMissing(now);
         }

@@ -25,24 +25,29 @@ final class Witnesses {
     /** After a long cut the kernel may take a second to resolve a neighbour again, and we hear peers one by one. */
     private static final long LONGEST_RECOVERY = seconds(2);
 
+    private static final long TIME_TO_ASK_THE_API = millis(250);
+
     private final long urgentPatience;
+    private final long detection;
     private Need need = Need.NONE;
     private long silentSince;
+
     private long lastCall = LONG_AGO;
+    private long lastApiCall = LONG_AGO;
     private boolean isolated;
-    private boolean wasLongIsolated;
+    private boolean wasOutOfTouch;
     private long steadyAt = LONG_AGO;
 
     Witnesses(Pace pace) {
         urgentPatience = pace.beat();
+        detection = pace.detection();
     }
 
     /** Returns whether this ends an isolation. */
     boolean signOfLife(long now) {
         boolean ends = isolated;
         if (ends) {
-            wasLongIsolated = isLongIsolated(now);
-            steadyAt = now + Math.min(2 * (now - silentSince), LONGEST_RECOVERY);
+            recover(now - silentSince, now);
         }
         isolated = false;
         silentSince = now;
@@ -57,8 +62,32 @@ final class Witnesses {
         isolated &= next != Need.NONE;
     }
 
+    /**
+     * We were not running for a while. If nothing at all arrived meanwhile, the whole host was probably paused, which to
+     * the others is the same as a cut. After a long stall, even what did arrive is too old to act on.
+     */
+    void stalled(long since, boolean heardMeanwhile, long now) {
+        if (!heardMeanwhile || now - since >= LONG_ISOLATION) {
+            recover(now - since, now);
+        }
+    }
+
+    /** One of our links has changed, so silence until now says nothing about the others. */
+    void startOver(long now) {
+        if (isolated) {
+            recover(now - silentSince, now);
+            silentSince = now;
+        }
+    }
+
+    private void recover(long silence, long now) {
+        wasOutOfTouch = silence >= detection + TIME_TO_ASK_THE_API || isOutOfTouch(now);
+        steadyAt = Math.max(steadyAt, now + Math.min(2 * silence, LONGEST_RECOVERY));
+    }
+
     /** Call it before any verdict of this turn. */
     void advance(long now) {
+        wasOutOfTouch &= isolated || now < steadyAt;
         isolated |= need != Need.NONE && now >= silentSince + patience();
     }
 
@@ -71,8 +100,13 @@ final class Witnesses {
         return true;
     }
 
-    boolean isUrgent() {
-        return need == Need.URGENT;
+    /** The same for the API server, which is slow to answer and costs more to ask. */
+    boolean callApiServer(long now) {
+        if (now < apiCallAt()) {
+            return false;
+        }
+        lastApiCall = now;
+        return true;
     }
 
     boolean isIsolated() {
@@ -85,17 +119,34 @@ final class Witnesses {
 
     /** Whether the rest of the cluster has probably moved on without us. */
     boolean isOutOfTouch(long now) {
-        return isLongIsolated(now) || (wasLongIsolated && now < steadyAt);
+        return isolated
+                ? now >= silentSince + detection + TIME_TO_ASK_THE_API || wasOutOfTouch
+                : wasOutOfTouch && now < steadyAt;
     }
 
     /** Whether a host that is silent now is silent for everyone. */
     boolean confirm(long now) {
-        return !isolated && now >= steadyAt;
+        return !isolated && !isRecovering(now);
+    }
+
+    boolean isRecovering(long now) {
+        return now < steadyAt;
     }
 
     long deadline(long now) {
         long next = need == Need.NONE ? NEVER : silentSince + (isolated ? LONG_ISOLATION : patience());
-        return Math.min(Math.min(next > now ? next : NEVER, steadyAt > now ? steadyAt : NEVER), callAt());
+        return Math.min(
+                Math.min(next > now ? next : NEVER, steadyAt > now ? steadyAt : NEVER),
+                Math.min(callAt(), apiCallAt()));
+    }
+
+    /** It cannot bear on a quick verdict that is under way, but can confirm one as soon as it is reached. */
+    private long apiCallAt() {
+        if (need == Need.NONE) {
+            return NEVER;
+        }
+        long wait = need == Need.URGENT ? detection : isolated ? 0 : PATIENCE / 3;
+        return Math.max(silentSince + wait, lastApiCall < silentSince ? LONG_AGO : lastApiCall + PATIENCE / 3);
     }
 
     private long callAt() {
@@ -103,6 +154,6 @@ final class Witnesses {
     }
 
     private long patience() {
-        return isUrgent() ? urgentPatience : PATIENCE;
+        return need == Need.URGENT ? urgentPatience : PATIENCE;
     }
 }

@@ -1,0 +1,60 @@
+package dev.foghorn.protocol.layer2;
+
+import static dev.foghorn.protocol.time.Nanos.NEVER;
+import static dev.foghorn.protocol.time.Nanos.millis;
+
+import dev.foghorn.protocol.liveness.Footing;
+import dev.foghorn.protocol.liveness.Membership;
+import dev.foghorn.protocol.liveness.Presence;
+
+/** What a holder does after it has been cut off: finds out what it has lost, and then calls its clients back. */
+final class Homecoming {
+    /** Speakers that we can talk to have told us what they hold by then. */
+    private static final long ASK_AFTER = millis(250);
+
+    private final Membership membership;
+    private final Holdings holdings;
+    private final Tenures tenures;
+    private final Inquiries inquiries;
+    private boolean away;
+    private long askAt = NEVER;
+    private boolean asked;
+
+    Homecoming(Membership membership, Holdings holdings, Tenures tenures, Inquiries inquiries) {
+        this.membership = membership;
+        this.holdings = holdings;
+        this.tenures = tenures;
+        this.inquiries = inquiries;
+    }
+
+    /** Returns the next deadline. */
+    long advance(long now) {
+        if (membership.footing() != Footing.SURE) {
+            away = true;
+            askAt = membership.isIsolated() ? NEVER : Math.min(askAt, now + ASK_AFTER);
+            asked &= askAt != NEVER;
+            if (!asked && now >= askAt) {
+                asked = true;
+                askThoseUnheard(now);
+            }
+            return asked ? NEVER : askAt;
+        }
+        if (away && holdings.isSettled()) {
+            away = asked = false;
+            askAt = NEVER;
+            // Someone may have announced our addresses while we could not hear, and since have forgotten that it did.
+            holdings.all().forEach(holding -> tenures.renew(holding, now));
+        }
+        return NEVER;
+    }
+
+    private void askThoseUnheard(long now) {
+        if (membership.peers().stream()
+                .anyMatch(peer ->
+                        peer.presence() != Presence.PRESENT && !peer.presence().isGone())) {
+            holdings.all().stream()
+                    .filter(holding -> holding.tenure != null)
+                    .forEach(holding -> inquiries.ask(holding, now));
+        }
+    }
+}
