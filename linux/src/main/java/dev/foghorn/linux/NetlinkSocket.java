@@ -24,11 +24,14 @@ final class NetlinkSocket extends Socket {
     private static final short NLMSG_DONE = 3;
     private static final short NLM_F_REQUEST = 1;
     private static final short NLM_F_DUMP = 0x300;
+    private static final int NLM_F_DUMP_INTR = 0x10;
     private static final int TYPE_WITHOUT_FLAGS = 0x3FFF;
     private static final ByteBuffer KERNEL = Libc.struct(0);
 
     private final ByteBuffer buffer;
     private final ByteBuffer sender = Libc.struct(SOCKADDR_NL_BYTES);
+
+    private boolean interrupted;
 
     private NetlinkSocket(int groups, int bufferBytes) throws SystemCallException {
         super("a netlink socket", AF_NETLINK, SOCK_RAW, 0);
@@ -55,13 +58,18 @@ final class NetlinkSocket extends Socket {
         } while (result >= 0 || result == -SystemCallException.ENOBUFS);
     }
 
-    /** Hands over the body of every object of a kind. The kernel answers within the call, so this never waits. */
-    void dump(int type, int headerBytes, Consumer<ByteBuffer> each) throws SystemCallException {
+    /**
+     * Hands over the body of every object of a kind. The kernel answers within the call, so this never waits. Returns false
+     * if they changed meanwhile, since the list may then lack one that did not.
+     */
+    boolean dump(int type, int headerBytes, Consumer<ByteBuffer> each) throws SystemCallException {
+        interrupted = false;
         send(type, NLM_F_REQUEST | NLM_F_DUMP, ByteBuffer.allocate(headerBytes));
         boolean done;
         do {
             done = read(each);
         } while (!done);
+        return !interrupted;
     }
 
     /** Hands over the one reply, unless the kernel has only an error to give. */
@@ -86,6 +94,7 @@ final class NetlinkSocket extends Socket {
         check("read netlink", receiveFrom(buffer, sender));
         for (int at = 0; at < buffer.limit(); at += aligned(buffer.getInt(at))) {
             short type = buffer.getShort(at + 4);
+            interrupted |= (buffer.getShort(at + 6) & NLM_F_DUMP_INTR) != 0;
             if (type == NLMSG_DONE || type == NLMSG_ERROR) {
                 check("list by netlink", buffer.getInt(at + HEADER_BYTES));
                 return true;

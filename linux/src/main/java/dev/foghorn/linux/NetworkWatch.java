@@ -63,19 +63,25 @@ public final class NetworkWatch implements AutoCloseable {
         });
     }
 
+    /** Reads again if something changed while it was being read. */
     public HostNetwork read(Family gatewayFamily) throws SystemCallException {
-        var addresses = new HashMap<Integer, List<LinkAddress>>();
-        requests.dump(
-                RTM_GETADDR,
-                IFADDRMSG_BYTES,
-                body -> address(body)
-                        .ifPresent(address -> addresses
-                                .computeIfAbsent(body.getInt(4), _ -> new ArrayList<>())
-                                .add(address)));
-        var links = new ArrayList<HostLink>();
-        requests.dump(
-                RTM_GETLINK, IFINFOMSG_BYTES, body -> link(body, addresses).ifPresent(links::add));
-        return new HostNetwork(List.copyOf(links), gateway(gatewayFamily));
+        while (true) {
+            var addresses = new HashMap<Integer, List<LinkAddress>>();
+            var links = new ArrayList<HostLink>();
+            if (requests.dump(
+                            RTM_GETADDR,
+                            IFADDRMSG_BYTES,
+                            body -> address(body)
+                                    .ifPresent(address -> addresses
+                                            .computeIfAbsent(body.getInt(4), _ -> new ArrayList<>())
+                                            .add(address)))
+                    && requests.dump(
+                            RTM_GETLINK,
+                            IFINFOMSG_BYTES,
+                            body -> link(body, addresses).ifPresent(links::add))) {
+                return new HostNetwork(List.copyOf(links), gateway(gatewayFamily));
+            }
+        }
     }
 
     private static Optional<LinkAddress> address(ByteBuffer body) {

@@ -6,6 +6,7 @@ import dev.foghorn.app.speaker.PacketLoop.Decision;
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.cluster.EndpointSlice;
 import dev.foghorn.core.cluster.Node;
+import dev.foghorn.core.cluster.ObjectRef;
 import dev.foghorn.core.cluster.Service;
 import dev.foghorn.core.cluster.ServiceKey;
 import dev.foghorn.core.config.Configuration;
@@ -85,13 +86,14 @@ final class Coordinator implements PacketLoop.Listener {
     private Optional<List<Problem>> reportedProblems = Optional.empty();
     private boolean rosterStale = true;
     private boolean started;
+    private volatile boolean hasNode;
 
     Coordinator(Daemon daemon, SpeakerSettings settings, PacketLoop packets) {
         this.daemon = daemon;
         this.settings = settings;
         this.packets = packets;
         planner = new Layer2Planner(settings.ignoreExcludeLabel());
-        roster = new Roster(settings.family(), !settings.self().livenessOn());
+        roster = new Roster(settings.families(), !settings.self().livenessOn());
         speakerObjects = new SpeakerObjects(daemon.api(), daemon.writes(), daemon.namespace(), settings.node());
         var statuses = new StatusKeeper(
                 daemon.api(),
@@ -105,6 +107,11 @@ final class Coordinator implements PacketLoop.Listener {
                 daemon, settings.node(), settings.ignoreExcludeLabel(), planner, speakerObjects, inbox::add);
         reporter = new Layer2Reporter(settings.node(), planner, advertiser, statuses, daemon.events());
         peerReporter = new PeerReporter(settings, daemon.events(), nodes);
+    }
+
+    /** Without its Node a speaker can announce nothing. May be called from any thread. */
+    boolean hasNode() {
+        return hasNode;
     }
 
     Advertiser advertiser() {
@@ -181,9 +188,9 @@ final class Coordinator implements PacketLoop.Listener {
         if (advertiser.replan(change.services())) {
             reporter.reconsiderSilences(System.nanoTime());
         }
-        reporter.planned(change.services(), System.nanoTime());
+        reporter.planned(change, System.nanoTime());
         reportProblems();
-        if (!started && !nodes.containsKey(settings.node())) {
+        if (!started && !hasNode) {
             LOG.warn("There is no Node \"{}\", so this speaker announces nothing. Check --node-name", settings.node());
         }
         started = true;
@@ -221,10 +228,12 @@ final class Coordinator implements PacketLoop.Listener {
         advertiser.nodesChanged();
         change.after().ifPresentOrElse(planner::put, () -> planner.remove(change.latest()));
         nodes.compute(change.latest().name(), (_, _) -> change.after().orElse(null));
-        change.after().filter(node -> node.name().equals(settings.node())).ifPresent(own -> {
-            reporter.runsOn(own.ref());
-            speakerObjects.ownedBy(own.ref());
-        });
+        if (change.latest().name().equals(settings.node())) {
+            Optional<ObjectRef> own = change.after().map(Node::ref);
+            own.ifPresent(reporter::runsOn);
+            speakerObjects.ownedBy(own);
+            hasNode = own.isPresent();
+        }
         rosterStale = true;
     }
 

@@ -10,6 +10,7 @@ import dev.foghorn.core.election.Layer2Planner;
 import dev.foghorn.core.election.Outcome;
 import dev.foghorn.core.election.Outcome.Mine;
 import dev.foghorn.core.election.Outcome.Nobody;
+import dev.foghorn.core.election.PlanChange;
 import dev.foghorn.core.election.SharingGroup;
 import dev.foghorn.core.election.Silence;
 import dev.foghorn.core.election.Verdict;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -67,6 +67,8 @@ final class Layer2Reporter {
         statuses.attend(attendance);
         if (attendance.isCaretaker() && !caretaker) {
             reconsiderSilences(now);
+        } else if (caretaker && !attendance.isCaretaker()) {
+            silent.keySet().forEach(service -> say(service, List.of()));
         }
         caretaker = attendance.isCaretaker();
     }
@@ -75,9 +77,9 @@ final class Layer2Reporter {
         silent.keySet().forEach(service -> explainAt.putIfAbsent(service, now + SILENCE_WORTH_EXPLAINING));
     }
 
-    void planned(Set<ServiceKey> changed, long now) {
-        for (ServiceKey service : changed) {
-            statuses.planned(service, planner.isPlanned(service));
+    void planned(PlanChange change, long now) {
+        statuses.planned(change, planner::isPlanned);
+        for (ServiceKey service : change.services()) {
             if (planner.isPlanned(service)) {
                 silent.computeIfPresent(service, (_, verdicts) -> explainLater(service, verdicts, now));
             } else {
@@ -139,7 +141,6 @@ final class Layer2Reporter {
 
     private void hold(ServiceKey key, Mine held) {
         endSilence(key);
-
         Mine before = mine.put(key, held);
         if ((before == null || before.tenure() != held.tenure()) && held.cause() != Outcome.Cause.RESUMED) {
             // Software picks the node's name and the protocol out of this message, so its start is fixed.

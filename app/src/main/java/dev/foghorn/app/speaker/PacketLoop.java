@@ -1,5 +1,6 @@
 package dev.foghorn.app.speaker;
 
+import dev.foghorn.core.address.Family;
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.election.Attendance;
 import dev.foghorn.core.election.Outcome;
@@ -63,8 +64,7 @@ final class PacketLoop {
     private final Rejections rejections;
     private final Layer2Speaker speaker;
     private final Membership membership;
-    private final @Nullable DatagramSocket beats;
-    private final @Nullable DatagramSocket probes;
+    private final Map<Family, LivenessSockets> liveness;
     private final ByteBuffer incoming = ByteBuffer.allocateDirect(Membership.LARGEST_PACKET);
     private final ByteBuffer outgoing = ByteBuffer.allocateDirect(Membership.LARGEST_PACKET);
     private final ByteBuffer frame = ByteBuffer.allocateDirect(LARGEST_FRAME);
@@ -87,15 +87,13 @@ final class PacketLoop {
         var random = new SplittableRandom(new SecureRandom().nextLong());
         speaker = new Layer2Speaker(settings.self(), key, settings.refreshInterval(), new Outputs(), random);
         membership = speaker.membership();
-        Endpoint listenOn = settings.listenOn().orElse(null);
-        probes = listenOn == null ? null : DatagramSocket.echo(settings.family());
-        beats = listenOn == null ? null : DatagramSocket.udp(listenOn);
+        liveness = LivenessSockets.open(settings);
     }
 
     void start(Listener listener) {
-        if (beats != null && probes != null) {
-            loop.watch(beats, () -> readBeats(beats));
-            loop.watch(probes, () -> readEchoes(probes));
+        for (LivenessSockets each : liveness.values()) {
+            loop.watch(each.beats(), () -> readBeats(each.beats()));
+            loop.watch(each.probes(), () -> readEchoes(each.probes()));
         }
         loop.runOnOwnThread("packets", now -> advance(listener, now));
     }
@@ -203,15 +201,17 @@ final class PacketLoop {
 
         @Override
         public void sendBeat(IpAddress to, ByteBuffer packet) {
-            if (beats != null) {
-                beats.send(outgoing.clear().put(packet).flip(), new Endpoint(to, settings.port()));
+            LivenessSockets over = liveness.get(to.family());
+            if (over != null) {
+                over.beats().send(outgoing.clear().put(packet).flip(), new Endpoint(to, settings.port()));
             }
         }
 
         @Override
         public void sendProbe(IpAddress to, Echo echo) {
-            if (probes != null) {
-                probes.send(echo.asRequest(to.family(), outgoing), new Endpoint(to, 0));
+            LivenessSockets over = liveness.get(to.family());
+            if (over != null) {
+                over.probes().send(echo.asRequest(to.family(), outgoing), new Endpoint(to, 0));
             }
         }
 

@@ -45,6 +45,7 @@ final class Rejections {
                     total.getKey().name().toLowerCase(Locale.ROOT),
                     total.getValue().sum());
         }
-        line.log("Ignored packets on the liveness port. If they are a speaker's, check that all have the same key");
+        line.log("Ignored packets on the liveness port. A speaker with another key shows as forged, and a network that"
+                + " reorders as replayed");
     }
 }

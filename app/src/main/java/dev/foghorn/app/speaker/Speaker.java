@@ -46,7 +46,7 @@ final class Speaker {
     }
 
     boolean isReady() {
-        return packets.isReady();
+        return packets.isReady() && coordinator.hasNode();
     }
 
     /** The statuses stay: the host goes on forwarding, and the next speaker takes its addresses back by them. */

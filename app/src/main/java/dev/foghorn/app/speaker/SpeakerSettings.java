@@ -5,6 +5,7 @@ import dev.foghorn.linux.Endpoint;
 import dev.foghorn.protocol.liveness.Identity;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The speaker's flags, checked.
@@ -25,9 +26,16 @@ record SpeakerSettings(
         return self.node();
     }
 
-    /** The family in which speakers reach each other. */
+    /** The family of the bind address, in which the gateway is asked. */
     Family family() {
         return listenOn.map(endpoint -> endpoint.address().family()).orElse(Family.IPV4);
+    }
+
+    /** A wildcard address means both families, as it does in Go. */
+    Set<Family> families() {
+        return listenOn.filter(endpoint -> endpoint.address().isUnspecified()).isPresent()
+                ? Set.of(Family.values())
+                : Set.of(family());
     }
 
     int port() {

@@ -14,9 +14,15 @@ import java.util.Optional;
  * @param links as its speaker last published them; what the speaker itself says is fresher
  */
 public record Member(
-        String node, Optional<IpAddress> address, boolean hasPod, boolean ready, boolean draining, List<Link> links) {
+        String node,
+        Optional<IpAddress> address,
+        boolean hasPod,
+        boolean ready,
+        boolean draining,
+        boolean controlPlane,
+        List<Link> links) {
     /** A speaker that we have heard from, though the API server has not mentioned it. */
     public static Member unlisted(String node, Optional<IpAddress> address) {
-        return new Member(node, address, false, true, false, List.of());
+        return new Member(node, address, false, true, false, false, List.of());
     }
 }

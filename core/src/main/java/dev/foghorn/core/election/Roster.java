@@ -21,17 +21,22 @@ public final class Roster {
 
     private static final Set<String> NO = Set.of("false", "no", "off", "0");
 
+    private static final List<String> CONTROL_PLANE_LABELS = List.of(
+            "node-role.kubernetes.io/control-plane",
+            "node-role.kubernetes.io/controlplane",
+            "node-role.kubernetes.io/master");
+
     public record SpeakerPod(String node, List<IpAddress> addresses) {}
 
-    private final Family family;
+    private final Set<Family> families;
     private final boolean everyNode;
 
     // A rollout leaves a node without a Pod for a while, which is just when its addresses need a stand-in.
     private final Map<String, Optional<IpAddress>> hadPod = new HashMap<>();
 
     /** With {@code everyNode}, any Node may have a speaker, as we must assume when speakers do not talk. */
-    public Roster(Family family, boolean everyNode) {
-        this.family = family;
+    public Roster(Set<Family> families, boolean everyNode) {
+        this.families = families;
         this.everyNode = everyNode;
     }
 
@@ -60,6 +65,7 @@ public final class Roster {
                         withPod.containsKey(name),
                         node.ready(),
                         isDraining(node),
+                        CONTROL_PLANE_LABELS.stream().anyMatch(node.labels()::containsKey),
                         published.getOrDefault(name, List.of())));
             }
         }
@@ -67,6 +73,6 @@ public final class Roster {
     }
 
     private Optional<IpAddress> ofOurFamily(Stream<IpAddress> addresses) {
-        return addresses.filter(address -> address.family() == family).findFirst();
+        return addresses.filter(address -> families.contains(address.family())).findFirst();
     }
 }

@@ -37,7 +37,7 @@ public enum Trouble {
 
     /**
      * A node with two networks can always announce on one of them, even when the clients are on the other. So a link in
-     * the address's subnet decides alone, and failing that, the loss of any allowed link counts.
+     * the address's subnet decides alone, and failing that, the loss of any link counts that has an address or that the advertisement names. A Pod's or a VM's link has neither.
      */
     private static Trouble withLinks(IpAddress address, List<Link> links, Interfaces allowed) {
         Trouble inSubnet = NO_LINK;
@@ -55,7 +55,8 @@ public enum Trouble {
             };
             if (link.reaches(address)) {
                 inSubnet = trouble.compareTo(inSubnet) < 0 ? trouble : inSubnet;
-            } else if (link.state() != Link.State.IDLE) {
+            } else if (link.state() != Link.State.IDLE
+                    && !(link.subnets().isEmpty() && allowed.names().isEmpty())) {
                 elsewhere = elsewhere.orWorse(trouble);
             }
         }

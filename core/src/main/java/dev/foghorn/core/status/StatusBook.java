@@ -2,6 +2,7 @@ package dev.foghorn.core.status;
 
 import dev.foghorn.core.cluster.ServiceKey;
 import dev.foghorn.core.election.Attendance;
+import dev.foghorn.core.election.PlanChange;
 import dev.foghorn.core.status.Stance.Passive;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * One speaker's account of one kind of status object: what it wants, what exists, and so what to write next. Nothing is
@@ -59,11 +61,13 @@ public final class StatusBook {
         }
     }
 
-    /** For a Service whose plan has changed. If it is to be elected, the last election stands until the next one. */
-    public void planned(ServiceKey service, boolean toBeElected) {
-        if (!toBeElected || touch(service).stance == Passive.CLEAR) {
-            set(service, toBeElected ? Passive.WAIT : Passive.CLEAR);
-        }
+    /** A Service that has left the plan is cleared. One that has entered it waits for its election. */
+    public void planned(PlanChange change, Predicate<ServiceKey> isPlanned) {
+        change.services().stream().filter(isPlanned.negate()).forEach(service -> set(service, Passive.CLEAR));
+        change.added().stream()
+                .flatMap(group -> group.services().stream())
+                .filter(service -> touch(service).stance == Passive.CLEAR)
+                .forEach(service -> set(service, Passive.WAIT));
     }
 
     /** The caller makes sure that a trusted attendance comes only after the watch's first list. */

@@ -72,9 +72,10 @@ public final class SpeakerObjects {
         });
     }
 
-    public void ownedBy(ObjectRef ownNode) {
-        if (!owner.equals(Optional.of(ownNode))) {
-            owner = Optional.of(ownNode);
+    /** With no Node nothing is written, since the garbage collector would delete it at once. */
+    public void ownedBy(Optional<ObjectRef> ownNode) {
+        if (!owner.equals(ownNode)) {
+            owner = ownNode;
             schedule();
         }
     }
@@ -109,15 +110,19 @@ public final class SpeakerObjects {
     }
 
     private void schedule() {
-        if (available && owner.isPresent() && !status.isEmpty()) {
+        if (available && !status.isEmpty()) {
             writes.submit(WriteQueue.Priority.STATUS_OBJECT, "Speaker " + node, this::reconcile);
         }
     }
 
     private void reconcile() throws ApiException {
+        ObjectRef ownNode = owner.orElse(null);
+        if (ownNode == null) {
+            return;
+        }
         Map<String, Object> wanted = Map.copyOf(status);
         Map<String, Object> metadata =
-                Map.of("name", node, "ownerReferences", List.of(Resource.ownerReference(owner.orElseThrow())));
+                Map.of("name", node, "ownerReferences", List.of(Resource.ownerReference(ownNode)));
         Optional<Json> found = api.find(SPEAKERS.path(namespace, node));
         if (found.isEmpty()) {
             Map<String, Object> object = SPEAKERS.newObject(metadata);

@@ -2,6 +2,7 @@ package dev.foghorn.kube.speaker;
 
 import dev.foghorn.core.cluster.ServiceKey;
 import dev.foghorn.core.election.Attendance;
+import dev.foghorn.core.election.PlanChange;
 import dev.foghorn.core.status.Stance;
 import dev.foghorn.core.status.StatusBook;
 import dev.foghorn.core.status.StatusObject;
@@ -20,6 +21,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Connects a {@link StatusBook} to the API server: feeds it the watch, and carries out its steps. */
@@ -66,8 +68,8 @@ public final class StatusKeeper implements AutoCloseable {
         update(() -> book.set(service, stance));
     }
 
-    public void planned(ServiceKey service, boolean toBeElected) {
-        update(() -> book.planned(service, toBeElected));
+    public void planned(PlanChange change, Predicate<ServiceKey> isPlanned) {
+        update(() -> book.planned(change, isPlanned));
     }
 
     public void attend(Attendance next) {

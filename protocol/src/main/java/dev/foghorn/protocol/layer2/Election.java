@@ -6,7 +6,6 @@ import static dev.foghorn.protocol.time.Nanos.seconds;
 
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.election.Contender;
-import dev.foghorn.core.election.ElectionHash;
 import dev.foghorn.core.election.Outcome;
 import dev.foghorn.core.election.Outcome.Cause;
 import dev.foghorn.protocol.layer2.Holding.Tenure;
@@ -37,7 +36,7 @@ final class Election {
     /** A holder that cedes to a claim on the LAN tells us so well within this. */
     private static final long CESSION_HEARD_WITHIN = seconds(1);
 
-    private static final long VERDICT_FRESH_FOR = millis(500);
+    private static final long VERDICT_FRESH_FOR = millis(300);
 
     private static final Outcome THEIRS = new Outcome.Theirs();
     private static final Outcome UNDECIDED = new Outcome.Undecided();
@@ -75,7 +74,9 @@ final class Election {
         Entry rival = strongestClaim(holding);
         Tenure held = holding.tenure;
         if (held != null) {
-            if (rival != null && beats(rival.claim(), rival.peer().name(), held.kind, holding.term, self, holding)) {
+            if (rival != null
+                    && Bid.of(rival)
+                            .beats(new Bid(self, held.kind, membership.backing(), holding.term), holding.group)) {
                 tenures.giveUp(holding, rival.peer());
             } else {
                 defendAgainst(rival, holding, held, now);
@@ -105,14 +106,7 @@ final class Election {
         for (IpAddress address : holding.group.addresses()) {
             for (Entry entry : membership.claims().of(address)) {
                 if (entry.peer().presence() == Presence.PRESENT
-                        && (best == null
-                                || beats(
-                                        entry.claim(),
-                                        entry.peer().name(),
-                                        best.claim().kind(),
-                                        best.claim().term(),
-                                        best.peer().name(),
-                                        holding))) {
+                        && (best == null || Bid.of(entry).beats(Bid.of(best), holding.group))) {
                     best = entry;
                 }
             }
@@ -131,24 +125,6 @@ final class Election {
     private @Nullable Peer recordedPeer(Holding holding) {
         String node = records.holderOf(holding.group);
         return node == null ? null : membership.peer(node);
-    }
-
-    /** The order of two claims. It uses nothing from the plan but the hash, so both sides get the same answer. */
-    private static boolean beats(
-            Claim claim, String node, Kind otherKind, long otherTerm, String other, Holding holding) {
-        int byStrength = Integer.compare(strength(claim.kind()), strength(otherKind));
-        int byTerm = Long.compare(claim.term(), otherTerm);
-        return byStrength != 0
-                ? byStrength > 0
-                : byTerm != 0 ? byTerm > 0 : ElectionHash.favours(node, other, holding.group);
-    }
-
-    private static int strength(Kind kind) {
-        return switch (kind) {
-            case HELD -> 2;
-            case OFFERED -> 1;
-            case PROVISIONAL, CEDED, RELEASED -> 0;
-        };
     }
 
     private void defendAgainst(@Nullable Entry loser, Holding holding, Tenure tenure, long now) {
@@ -243,10 +219,10 @@ final class Election {
     private boolean mayBeHeldUnheard(Holding holding, long now) {
         Peer holder = holding.holder;
         if (holder == null || holder.presence() == Presence.PRESENT) {
-            return holding.known && membership.hasMuffledPeers();
+            return holding.known && membership.hasUnheardPeers();
         }
         // A host that has only just been found silent was asked about while it was probed.
-        return !holding.known || now >= holder.inPresenceSince() + VERDICT_FRESH_FOR;
+        return !holding.known || now >= holder.silencedAt() + VERDICT_FRESH_FOR;
     }
 
     /** A holder that cannot be heard cannot offer, so we judge for it whether it would. */
@@ -285,7 +261,7 @@ final class Election {
         holding.vacantSince = Math.min(holding.vacantSince, now);
         long turn = holding.holder == null ? TURN_AT_NEW_GROUP : TURN;
         int passed = (int) ((now - holding.vacantSince) / turn);
-        if (field.count(holding, null, passed + 1, other -> other.ranksBefore(own, holding.group)) <= passed) {
+        if (field.ahead(holding, own, passed + 1, now) <= passed) {
             return true;
         }
         holdings.reviewAt(holding, holding.vacantSince + (passed + 1) * turn);

@@ -34,12 +34,19 @@ final class Field {
     @Nullable
     Contender own(SharingGroup group, boolean holder) {
         Candidate candidate = group.candidates().get(self);
-        if (candidate == null
-                || !(membership.self().livenessOn() || membership.member().ready())) {
+        if (candidate == null || isWrittenOff(group)) {
             return null;
         }
         Contender own = Contender.of(self, candidate, group, membership.condition(), holder);
         return own.canAnnounce() ? own : null;
+    }
+
+    /** With liveness off, the others take over from a NotReady node. If none of them can, it had better carry on. */
+    private boolean isWrittenOff(SharingGroup group) {
+        return !membership.self().livenessOn()
+                && !membership.member().ready()
+                && membership.peers().stream()
+                        .anyMatch(peer -> peer.presence() == Presence.PRESENT && of(peer, group, false) != null);
     }
 
     /** The peer's standing if its speaker were there. Null if it could not hold the group even then. */
@@ -58,14 +65,19 @@ final class Field {
         return contender.canAnnounce() ? contender : null;
     }
 
-    /** Counts, up to a limit, the other nodes in the running that pass a test. */
-    int count(Holding holding, @Nullable Peer holder, int limit, Predicate<Contender> test) {
-        // Speakers that start together should share the addresses, but a failover waits for nobody.
-        boolean awaitStarters = holding.tenure == null && holding.holder == null;
+    /** How many nodes come before us for a vacant group, up to a limit. */
+    int ahead(Holding holding, Contender own, int limit, long now) {
+        // A new address should land by rank even if its node is starting or busy, but a failover waits for nobody.
+        Predicate<Peer> awaited = peer -> holding.holder == null && peer.isExpected(now);
+        return count(holding, null, awaited, limit, other -> other.ranksBefore(own, holding.group));
+    }
+
+    private int count(
+            Holding holding, @Nullable Peer holder, Predicate<Peer> awaited, int limit, Predicate<Contender> test) {
         int count = 0;
         for (String node : holding.group.candidates().keySet()) {
             Peer peer = membership.peer(node);
-            if (peer != null && (peer.presence() == Presence.PRESENT || (awaitStarters && peer.isAboutToBeReady()))) {
+            if (peer != null && (peer.presence() == Presence.PRESENT || awaited.test(peer))) {
                 Contender contender = of(peer, holding.group, peer == holder);
                 if (contender != null && test.test(contender) && ++count == limit) {
                     break;
@@ -75,8 +87,9 @@ final class Field {
         return count;
     }
 
+    /** Whether some other node that is in the running passes a test. */
     boolean any(Holding holding, @Nullable Peer holder, Predicate<Contender> test) {
-        return count(holding, holder, 1, test) > 0;
+        return count(holding, holder, _ -> false, 1, test) > 0;
     }
 
     /** For a group with nobody in the running. */

@@ -1,7 +1,9 @@
 package dev.foghorn.protocol.layer2;
 
+import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
 import static dev.foghorn.protocol.time.Nanos.NEVER;
 import static dev.foghorn.protocol.time.Nanos.millis;
+import static dev.foghorn.protocol.time.Nanos.seconds;
 
 import dev.foghorn.protocol.liveness.Footing;
 import dev.foghorn.protocol.liveness.Membership;
@@ -12,6 +14,8 @@ final class Homecoming {
     /** Speakers that we can talk to have told us what they hold by then. */
     private static final long ASK_AFTER = millis(250);
 
+    private static final long RIVALS_HEARD_WITHIN = seconds(2);
+
     private final Membership membership;
     private final Holdings holdings;
     private final Tenures tenures;
@@ -19,6 +23,7 @@ final class Homecoming {
     private boolean away;
     private long askAt = NEVER;
     private boolean asked;
+    private long renewedAt = LONG_AGO;
 
     Homecoming(Membership membership, Holdings holdings, Tenures tenures, Inquiries inquiries) {
         this.membership = membership;
@@ -39,8 +44,15 @@ final class Homecoming {
             }
             return asked ? NEVER : askAt;
         }
+        if (membership.rejoinedAt() > renewedAt) {
+            if (now < membership.rejoinedAt() + RIVALS_HEARD_WITHIN) {
+                return membership.rejoinedAt() + RIVALS_HEARD_WITHIN;
+            }
+            away = true;
+        }
         if (away && holdings.isSettled()) {
             away = asked = false;
+            renewedAt = now;
             askAt = NEVER;
             // Someone may have announced our addresses while we could not hear, and since have forgotten that it did.
             holdings.all().forEach(holding -> tenures.renew(holding, now));

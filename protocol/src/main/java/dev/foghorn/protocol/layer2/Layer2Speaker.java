@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** Joins liveness, the elections and the LAN. Call {@link #advance} after any input, and by the deadline it returns. */
@@ -143,15 +144,16 @@ public final class Layer2Speaker {
 
     private void takeAttendance() {
         boolean trusted = isReady() && membership.footing() == Footing.SURE;
-        attendance = new Attendance(
-                membership.self().node(), trusted, peersThatAre(Presence.PRESENT), peersThatAre(Presence.MUFFLED));
+        // With liveness off, a Ready node that has published nothing may or may not have a speaker.
+        Predicate<Peer> certain = peer -> peer.presence() == Presence.PRESENT
+                && (peer.hasBeenHeard() || !peer.member().links().isEmpty());
+        Predicate<Peer> running = peer -> peer.presence() == Presence.PRESENT || peer.presence() == Presence.MUFFLED;
+        attendance =
+                new Attendance(membership.self().node(), trusted, names(certain), names(running.and(certain.negate())));
     }
 
-    private Set<String> peersThatAre(Presence presence) {
-        return membership.peers().stream()
-                .filter(peer -> peer.presence() == presence)
-                .map(Peer::name)
-                .collect(toUnmodifiableSet());
+    private Set<String> names(Predicate<Peer> wanted) {
+        return membership.peers().stream().filter(wanted).map(Peer::name).collect(toUnmodifiableSet());
     }
 
     /** Returns the next deadline. */

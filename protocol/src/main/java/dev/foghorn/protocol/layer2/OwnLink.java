@@ -3,6 +3,7 @@ package dev.foghorn.protocol.layer2;
 import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
 import static dev.foghorn.protocol.time.Nanos.NEVER;
 import static dev.foghorn.protocol.time.Nanos.seconds;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.foghorn.core.address.Family;
@@ -10,8 +11,11 @@ import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.link.HostLink;
 import dev.foghorn.core.link.HostLink.Trait;
 import dev.foghorn.core.link.Link;
+import dev.foghorn.core.link.LinkAddress;
 import dev.foghorn.protocol.neighbor.NeighborMessage.Station;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,7 +26,7 @@ final class OwnLink {
     private static final long FIRST_HOLD_DOWN = seconds(2);
     private static final long LONGEST_HOLD_DOWN = seconds(64);
     private static final long FORGIVEN_AFTER = 2 * LONGEST_HOLD_DOWN;
-    private static final int SUBNETS_TOLD = 8;
+    private static final int SUBNETS_PER_FAMILY = 4;
 
     /** Our other links on the same segment, by index, and when each was last heard from here. */
     final Map<Integer, Long> twins = new HashMap<>();
@@ -72,11 +76,28 @@ final class OwnLink {
         stations = Stream.of(Family.values())
                 .flatMap(family -> next.source(family).stream())
                 .collect(toUnmodifiableMap(IpAddress::family, source -> new Station(next.mac(), source)));
-        var subnets = next.addresses().stream()
-                .filter(address -> !address.isIpv6LinkLocal())
-                .limit(SUBNETS_TOLD);
-        link = new Link(next.name(), next.mac(), state(now), Set.copyOf(stations.keySet()), subnets.toList());
+
+        link = new Link(next.name(), next.mac(), state(now), Set.copyOf(stations.keySet()), subnets(next));
         return link;
+    }
+
+    /** One address of each subnet. Lone host addresses say nothing of the link's network, so they come last. */
+    private static List<LinkAddress> subnets(HostLink host) {
+        var subnets = new ArrayList<LinkAddress>();
+        for (LinkAddress address : host.addresses().stream()
+                .sorted(comparingInt(LinkAddress::prefixLength))
+                .toList()) {
+            long ofFamily = subnets.stream()
+                    .filter(known ->
+                            known.address().family() == address.address().family())
+                    .count();
+            if (!address.isIpv6LinkLocal()
+                    && ofFamily < SUBNETS_PER_FAMILY
+                    && subnets.stream().noneMatch(known -> known.reaches(address.address()))) {
+                subnets.add(address);
+            }
+        }
+        return List.copyOf(subnets);
     }
 
     private Link.State state(long now) {

@@ -56,6 +56,7 @@ final class OwnLinks {
     /** @param nodeAddress the link that has it certainly forwards, so it is preferred */
     void update(List<HostLink> hosts, Optional<IpAddress> nodeAddress, long now) {
         var known = new HashMap<>(byIndex);
+        List<Link> working = describe().stream().filter(Link::works).toList();
         byIndex.clear();
         links = hosts.stream()
                 .filter(HostLink::mayAnnounce)
@@ -71,8 +72,13 @@ final class OwnLinks {
                     return link;
                 })
                 .toList();
-        rollCallAt = deadline = now;
-        rollCallInterval = FIRST_ROLL_CALL_REPEAT;
+        if (describe().stream()
+                .anyMatch(link -> link.works()
+                        && working.stream().noneMatch(old -> old.name().equals(link.name())))) {
+            rollCallAt = now;
+            rollCallInterval = FIRST_ROLL_CALL_REPEAT;
+        }
+        deadline = now;
         changed = true;
     }
 

@@ -29,5 +29,5 @@ record Beat(
     record Seal(long incarnation, long yourIncarnation, long sequence, long nonce, long echo) {}
 
     /** @param latest the version of the sender's journal */
-    record Status(Phase phase, ProxyHealth proxy, int detectionMillis, long latest) {}
+    record Status(Phase phase, ProxyHealth proxy, int backing, int detectionMillis, long latest) {}
 }

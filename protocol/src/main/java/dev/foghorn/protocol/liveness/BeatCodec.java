@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * | BFD control packet 24 | version 1 | flags 1 | sender | incarnation 8 | yours 8 | sequence 8 | nonce 8 | echo 8 |
- * | phase 1 | proxy 1 | detection, ms 2 | latest 8 | received 8 | suspect |
+ * | phase 1 | proxy 1 | backing 1 | detection, ms 2 | latest 8 | received 8 | suspect |
  * update: | from 8 | to 8 | links, if flagged | claims |
  * link:   | name | MAC 6 | state 1 | families | subnets: address, length 1 |
  * claim:  | address: family 1, then 4 or 16 | kind 1 | term 8 |
@@ -84,7 +84,7 @@ final class BeatCodec {
         bytes.putLong(seal.incarnation()).putLong(seal.yourIncarnation()).putLong(seal.sequence());
         bytes.putLong(seal.nonce()).putLong(seal.echo());
         write(PHASES, beat.status().phase());
-        write(PROXY_HEALTHS, beat.status().proxy());
+        write(PROXY_HEALTHS, beat.status().proxy()).put((byte) beat.status().backing());
         bytes.putChar((char) beat.status().detectionMillis())
                 .putLong(beat.status().latest())
                 .putLong(beat.received());
@@ -137,7 +137,12 @@ final class BeatCodec {
                 bfd,
                 readText(),
                 new Seal(bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong()),
-                new Status(PHASES.get(readByte()), PROXY_HEALTHS.get(readByte()), bytes.getChar(), bytes.getLong()),
+                new Status(
+                        PHASES.get(readByte()),
+                        PROXY_HEALTHS.get(readByte()),
+                        readByte(),
+                        bytes.getChar(),
+                        bytes.getLong()),
                 bytes.getLong(),
                 (flags & WANTS_REPLY) != 0,
                 readText(),

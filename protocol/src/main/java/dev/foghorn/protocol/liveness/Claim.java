@@ -9,7 +9,7 @@ import dev.foghorn.core.address.IpAddress;
  *     follow the latest announcement, so of two holders the later should stay.
  */
 public record Claim(IpAddress address, Kind kind, long term) {
-    /** Weakest first. */
+
     public enum Kind {
         /** Not held, and nobody has taken its place. */
         RELEASED,
@@ -22,7 +22,7 @@ public record Claim(IpAddress address, Kind kind, long term) {
         HELD;
 
         public boolean answers() {
-            return compareTo(OFFERED) >= 0;
+            return this != RELEASED && this != CEDED;
         }
     }
 }

@@ -77,22 +77,20 @@ final class Journal {
         live.forEach(this::append);
     }
 
+    /** The links have a page to themselves, since a node may have many. */
     Update pageAfter(long version) {
         long from = Math.max(version, start);
-        long to = from;
+        long to = from < linksVersion ? linksVersion - 1 : latest;
         var page = new ArrayList<Claim>();
-        for (Map.Entry<Long, Claim> entry : claims.tailMap(from, false).entrySet()) {
+        for (Map.Entry<Long, Claim> entry : claims.subMap(from, false, to, true).entrySet()) {
             if (page.size() == CLAIMS_PER_PAGE) {
-                return page(from, to, page);
+                to = entry.getKey() - 1;
+                break;
             }
             page.add(entry.getValue());
-            to = entry.getKey();
         }
-        return page(from, latest, page);
-    }
-
-    private Update page(long from, long to, List<Claim> page) {
-        boolean withLinks = from < linksVersion && linksVersion <= to;
-        return new Update(from == start, from, to, withLinks ? Optional.of(links) : Optional.empty(), page);
+        return page.isEmpty() && from < linksVersion
+                ? new Update(from == start, from, linksVersion, Optional.of(links), List.of())
+                : new Update(from == start, from, to, Optional.empty(), page);
     }
 }

@@ -49,7 +49,7 @@ public final class Membership {
     private Optional<IpAddress> gateway = Optional.empty();
     private boolean ringChanged;
     private boolean othersHaveProxies;
-    private boolean muffled;
+    private boolean unheard;
     private int doubted;
     private int notGone;
 
@@ -101,8 +101,19 @@ public final class Membership {
         return footing;
     }
 
-    public boolean hasMuffledPeers() {
-        return muffled;
+    /** Of two nodes that claim an address, the one with the higher number was better connected when they parted. */
+    public int backing() {
+        return voice.backing.weight();
+    }
+
+    /** When a node last came back that we had lost along with everything outside the cluster. */
+    public long rejoinedAt() {
+        return around.rejoinedAt;
+    }
+
+    /** Whether any node could hold an address without our knowing. */
+    public boolean hasUnheardPeers() {
+        return unheard;
     }
 
     /** Whether nothing at all answers. */
@@ -126,6 +137,9 @@ public final class Membership {
 
     public void publish(List<Link> links, long now) {
         around.witnesses.startOver(now);
+        if (links.stream().noneMatch(Link::works)) {
+            voice.backing.reset(now);
+        }
         voice.journal.record(links);
         around.changed();
     }
@@ -208,11 +222,13 @@ public final class Membership {
         if (peer != null) {
             peer.echoed(echo, now);
         } else if (echo.nonce() == gatewayNonce && now - echo.sentAt() < seconds(1)) {
+            voice.backing.answered(Backing.Backer.GATEWAY, now);
             around.signOfLife(now);
         }
     }
 
     public void apiServerAnswered(long now) {
+        voice.backing.answered(Backing.Backer.API_SERVER, now);
         around.signOfLife(now);
     }
 
@@ -271,6 +287,9 @@ public final class Membership {
         }
         if (now - dueAt > self.pace().detection()) {
             around.witnesses.stalled(dueAt, lastHeard > dueAt, now);
+            if (around.witnesses.isRecovering(now)) {
+                voice.backing.reset(dueAt);
+            }
         }
         around.witnesses.advance(now);
         long deadline = NEVER;
@@ -282,6 +301,10 @@ public final class Membership {
             need = ofPeer.compareTo(need) > 0 ? ofPeer : need;
         }
         around.witnesses.need(need, now);
+        if (around.lostOne) {
+            around.lostOne = false;
+            seekBacking(now);
+        }
         callWitnesses(now);
         dueAt = Math.max(now, Math.min(deadline, Math.min(around.agenda.nextAlarm(), around.witnesses.deadline(now))));
         return dueAt;
@@ -289,12 +312,35 @@ public final class Membership {
 
     private void callWitnesses(long now) {
         if (around.witnesses.call(now)) {
-            gateway.ifPresent(address -> around.outputs.sendProbe(address, new Echo(gatewayNonce, now)));
+            probeGateway(now);
             // Those that we have lost are asked too: an answer from one of them means that a cut has healed.
             Stream.concat(some(peer -> peer.presence() == Presence.DOUBTED), some(Peer::couldBeWitness))
                     .forEach(peer -> peer.probe(now));
         }
         if (around.witnesses.callApiServer(now)) {
+            checkApiServer();
+        }
+    }
+
+    private void seekBacking(long now) {
+        voice.backing.reset(now);
+        long lost = around.ring.stream()
+                .filter(peer -> peer.presence() == Presence.DEAD || peer.presence() == Presence.DOUBTED)
+                .count();
+        if (2 * lost <= around.ring.size() && !around.witnesses.isIsolated()) {
+            voice.backing.answered(Backing.Backer.MOST_NODES, now);
+        }
+        probeGateway(now);
+        checkApiServer();
+    }
+
+    private void probeGateway(long now) {
+        gateway.ifPresent(address -> around.outputs.sendProbe(address, new Echo(gatewayNonce, now)));
+    }
+
+    /** An API server on this very host would answer through any cut. */
+    private void checkApiServer() {
+        if (!member.controlPlane()) {
             around.outputs.checkApiServer();
         }
     }
@@ -338,13 +384,13 @@ public final class Membership {
     /** Works out everything that follows from the peers' presence and condition. */
     private void takeStock(long now) {
         doubted = notGone = 0;
-        othersHaveProxies = muffled = false;
+        othersHaveProxies = unheard = false;
         byMac.clear();
         for (Peer peer : around.ring) {
             peer.watch(notGone < WATCHERS, now);
             notGone += peer.presence().isGone() ? 0 : 1;
             doubted += peer.presence() == Presence.DOUBTED ? 1 : 0;
-            muffled |= peer.presence() == Presence.MUFFLED;
+            unheard |= peer.presence() != Presence.PRESENT;
             othersHaveProxies |= peer.condition().proxy() == ProxyHealth.PASSING;
             peer.condition().links().forEach(link -> byMac.put(link.mac(), peer));
         }

@@ -25,6 +25,7 @@ public final class Peer {
     /** How long one sign on the LAN speaks for it. The elections ask for the next one well within this. */
     private static final long LAN_SIGN_LASTS = millis(2500);
 
+    private static final long BRIEF_STALL = seconds(2);
     private static final long BLOCKED_AFTER = seconds(3);
     private static final long RETRIAL_INTERVAL = millis(25);
 
@@ -40,7 +41,7 @@ public final class Peer {
 
     private Member member;
     private Condition condition;
-    private Beat.Status status = new Beat.Status(Phase.BOOTING, ProxyHealth.UNKNOWN, 0, 0);
+    private Beat.Status status = new Beat.Status(Phase.BOOTING, ProxyHealth.UNKNOWN, 0, 0, 0);
     private List<Link> toldLinks = List.of();
     private List<Link> seenLinks = List.of();
     private boolean mayHaveClaims;
@@ -50,6 +51,9 @@ public final class Peer {
     private boolean speaking;
     private boolean watched;
     private long retriedAt = LONG_AGO;
+    private long silencedAt = LONG_AGO;
+    private long leftDeadAt = LONG_AGO;
+    private boolean alarmed;
     private long lastSpoke = LONG_AGO;
     private long lastOnLan = LONG_AGO;
     private long condemnedIncarnation;
@@ -87,17 +91,31 @@ public final class Peer {
         return presence;
     }
 
-    public long inPresenceSince() {
-        return inPresenceSince;
+    /** When its host was last found silent. The LAN had been asked about it just before. */
+    public long silencedAt() {
+        return silencedAt;
+    }
+
+    /** See {@link Membership#backing}. */
+    public int backing() {
+        return status.backing();
     }
 
     public Condition condition() {
         return condition;
     }
 
-    /** Whether it has a plan, and will be {@link Presence#PRESENT} in a moment. */
-    public boolean isAboutToBeReady() {
-        return conversation.isUp() && status.phase() != Phase.BOOTING;
+    /** Whether it will probably be {@link Presence#PRESENT} in a moment: it has a plan, or has only just fallen quiet. */
+    public boolean isExpected(long now) {
+        if (conversation.isUp()) {
+            return status.phase() != Phase.BOOTING;
+        }
+        return isOnWatch() && !grace.saidGoodbye() && now < lastSpoke + BRIEF_STALL;
+    }
+
+    /** Whether it was taken for dead until a moment ago. */
+    public boolean hasJustReturned(long now) {
+        return presence == DEAD || now < leftDeadAt + seconds(2);
     }
 
     public boolean isListening() {
@@ -180,6 +198,9 @@ public final class Peer {
         }
         boolean wasUp = conversation.isUp();
         if (conversation.hear(beat, now)) {
+            if (status.backing() != beat.status().backing() && mayHaveClaims) {
+                around.changed();
+            }
             status = beat.status();
             beat.update().ifPresent(page -> read(page, now));
             weigh(beat.bfd().state(), wasUp, now);
@@ -290,6 +311,7 @@ public final class Peer {
         if (!watched && isOnWatch()) {
             conversation.challenge(pace().detection(), now);
             if (host.alarm(now)) {
+                alarmed = true;
                 probe(now);
             }
             wake();
@@ -342,8 +364,8 @@ public final class Peer {
         }
         if (speaking || isOnWatch()) {
             watchHost(now);
-        } else if (presence == DOUBTED && !around.witnesses.isIsolated() && now >= retriedAt + RETRIAL_INTERVAL) {
-            // We are back in touch. Before the verdict stands, the host gets another hearing.
+        }
+        if (now >= retrialAt()) {
             retriedAt = now;
             probe(now);
         }
@@ -374,11 +396,15 @@ public final class Peer {
                 if (watched && host.missed() == MISSES_WORTH_TELLING) {
                     around.raiseAlarm(this, now);
                 }
-                if (watched && host.missed() >= MISSES_WORTH_TELLING && host.missed() % 2 == 1) {
+                // After an alarm, the watchers' questions serve for everyone.
+                alarmed &= host.missed() > 1;
+                if (!alarmed && host.missed() >= MISSES_WORTH_TELLING && host.missed() % 2 == 1) {
                     around.observer.suspected(this, now);
                 }
             }
             case VERDICT -> {
+                around.lostOne = true;
+                silencedAt = now;
                 conversation.giveUp();
                 setSpeaking(false, now);
                 if (watched) {
@@ -415,10 +441,17 @@ public final class Peer {
         long at = switch (presence) {
             case AWAY -> grace.end(member.hasPod());
             case MUFFLED -> lastOnLan + LAN_SIGN_LASTS;
-            case DOUBTED -> retriedAt + RETRIAL_INTERVAL;
-            case PRESENT, DEAD, LAPSED -> NEVER;
+            case PRESENT, DOUBTED, DEAD, LAPSED -> NEVER;
         };
-        return at > now ? at : NEVER;
+        return Math.min(at > now ? at : NEVER, retrialAt());
+    }
+
+    /** A silent host gets another hearing once we are back in touch, and for as long as its speaker is on the LAN. */
+    private long retrialAt() {
+        if (presence == DOUBTED && !around.witnesses.isIsolated()) {
+            return retriedAt + RETRIAL_INTERVAL;
+        }
+        return presence == MUFFLED && host.isSilent() ? retriedAt + seconds(1) : NEVER;
     }
 
     private void enter(Presence next, long now) {
@@ -434,6 +467,7 @@ public final class Peer {
             condemnedIncarnation = 0;
             reportedBlocked = stranger = false;
         }
+        leftDeadAt = presence == DEAD ? now : leftDeadAt;
         var news = new PeerNews.Changed(name(), presence, next);
         presence = next;
         inPresenceSince = now;
@@ -446,9 +480,10 @@ public final class Peer {
             reportedBlocked = true;
             around.outputs.report(new PeerNews.PortBlocked(name()));
         }
-        if (watched && !reportedDeaf && host.ignoresProbes()) {
-            reportedDeaf = true;
-            around.outputs.report(new PeerNews.IgnoresProbes(name()));
+        if (reportedDeaf ? host.answersProbes() : watched && host.ignoresProbes()) {
+            reportedDeaf = !reportedDeaf;
+            around.outputs.report(
+                    reportedDeaf ? new PeerNews.IgnoresProbes(name()) : new PeerNews.AnswersProbes(name()));
         }
         boolean worthChecking = presence == AWAY || (presence == PRESENT && status.proxy() == ProxyHealth.PASSING);
         if (worthChecking && now >= grace.checkProxyAt()) {

@@ -9,6 +9,9 @@ public sealed interface PeerNews {
     /** Its speaker is heard, but its host ignores ICMP echo. */
     record IgnoresProbes(String node) implements PeerNews {}
 
+    /** It answers ICMP echo again. */
+    record AnswersProbes(String node) implements PeerNews {}
+
     /** It has been {@link Presence#MUFFLED} for too long to be a passing fault. */
     record PortBlocked(String node) implements PeerNews {}
 }

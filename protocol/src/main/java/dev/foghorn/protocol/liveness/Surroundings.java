@@ -26,7 +26,11 @@ final class Surroundings {
     /** A peer that has turned out to be alive gets until then to tell us what it holds, or to defend it. */
     long sightingsFollowedUpAt = LONG_AGO;
 
+    long rejoinedAt = LONG_AGO;
     boolean changed;
+
+    /** Whether a host has been found silent since we last took stock. */
+    boolean lostOne;
 
     Surroundings(Voice voice, LivenessOutputs outputs, Observer observer, RandomGenerator random) {
         this.voice = voice;
@@ -53,6 +57,9 @@ final class Surroundings {
             sightingsFollowedUpAt = now + seconds(1);
         } else if (news.to() == Presence.PRESENT && (news.from() == Presence.DEAD || news.from() == Presence.DOUBTED)) {
             lookForTheMissing(now);
+        }
+        if (news.from() == Presence.DEAD && !voice.backing.reachedOutside()) {
+            rejoinedAt = now;
         }
     }
 

@@ -14,6 +14,7 @@ final class Voice {
     final Pace pace;
     final Keyring keys;
     final Journal journal = new Journal();
+    final Backing backing = new Backing();
     Phase phase = Phase.BOOTING;
     ProxyHealth proxy = ProxyHealth.UNKNOWN;
 
@@ -34,7 +35,8 @@ final class Voice {
     }
 
     Beat.Status status() {
-        return new Beat.Status(phase, proxy, (int) Nanos.toMillis(pace.detection()), journal.latest());
+        return new Beat.Status(
+                phase, proxy, backing.weight(), (int) Nanos.toMillis(pace.detection()), journal.latest());
     }
 
     void say(Beat beat, String receiver, IpAddress at, long now) {

@@ -45,7 +45,7 @@ final class Chaos {
 
     private void strike(Host host, long duration) {
         Host other = pick(world.hosts);
-        switch (random.nextInt(18)) {
+        switch (random.nextInt(19)) {
             case 0 -> harm(host, "loses power", duration, host::powerOff, host::powerOn);
             case 1 ->
                 partition(
@@ -88,6 +88,7 @@ final class Chaos {
                 lasting("the API server is away", duration, () -> world.api.up = false, () -> world.api.up = true);
             case 14 -> stallWatch(host, duration);
             case 15 -> editNode(host, duration);
+            case 16 -> cutRack(List.of(host, other), duration);
             default -> editServices();
         }
     }
@@ -116,6 +117,14 @@ final class Chaos {
                 world.time.after(duration + random.nextLong(ARP_RETRY), resolved);
             }
         }
+    }
+
+    /** The hosts go on hearing each other, and so have witnesses. */
+    private void cutRack(List<Host> rack, long duration) {
+        List<String> names = rack.stream().map(host -> host.name).toList();
+        rack.forEach(host -> referee.excuse(host, duration));
+        referee.partitioned(duration);
+        block("the rack of " + rack, duration, (from, to, _) -> names.contains(from) != names.contains(to));
     }
 
     private void block(String what, long duration, Lan.Block block) {

@@ -181,7 +181,9 @@ class FailoverTest extends OneAddress {
         first.powerOff();
         assertThat(world.run(seconds(30)).answers(address)).isEmpty();
 
-        assertThat(timeToMove(() -> first.setReady(false))).isLessThan(millis(100));
+        assertThat(timeToMove(() -> first.setReady(false)))
+                .as("after asking on the LAN")
+                .isLessThan(millis(500));
         first.powerOn();
         first.setReady(true);
         assertThat(world.run(seconds(10)).answers(address)).containsExactly(second);

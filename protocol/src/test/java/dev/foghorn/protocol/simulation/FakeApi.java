@@ -65,6 +65,7 @@ final class FakeApi {
                     List.of(),
                     List.of(new L2Advertisement.Preference(1, Selector.of(PREFERRED, "yes"))))));
 
+    String host = Lan.OUTSIDE;
     boolean up = true;
     boolean hasSpeakerCrd = true;
     long writes;

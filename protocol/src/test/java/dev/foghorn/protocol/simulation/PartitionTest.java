@@ -47,6 +47,38 @@ class PartitionTest extends OneAddress {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"4, false, true", "4, true, false", "5, false, false"})
+    void aRackThatWasCutOffWholeBringsNothingBackWithIt(int nodes, boolean gateway, boolean apiServer) {
+        var cluster = new Simulation(1, nodes);
+        cluster.hasGateway = gateway;
+        boot(cluster);
+        world.api.up = apiServer;
+        List<String> rack = List.of(second.name, third.name);
+        Runnable heal = world.lan.block((from, to, _) -> rack.contains(from) != rack.contains(to));
+        world.run(seconds(30));
+
+        heal.run();
+
+        assertStaysFor(seconds(10));
+        assertThat(world.answers(address)).containsExactly(first);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void anApiServerOnTheCutOffNodeIsNoWitness(int nodes) {
+        boot(new Simulation(1, nodes));
+        world.api.host = second.name;
+        second.label("node-role.kubernetes.io/control-plane", "");
+        Runnable heal = world.run(seconds(1)).host(second.name).cut();
+        world.run(seconds(30));
+
+        heal.run();
+
+        assertStaysFor(seconds(10));
+        new Referee(world).assertStatusesTrue();
+    }
+
     @Test
     void theSideThatKeptAWitnessKeepsTheAddress() {
         boot(new Simulation(1, 2));

@@ -44,6 +44,7 @@ final class Referee {
     /** Those that could not hear the holder when it took the address. They may have taken it too, and then one must go. */
     private final Map<IpAddress, List<Host>> rivals = new HashMap<>();
 
+    private long lossyUntil = LONG_AGO;
     private long partitionedUntil = LONG_AGO;
     private long nodesEditedUntil = LONG_AGO;
 
@@ -79,6 +80,7 @@ final class Referee {
     /** From now on, fails the run when clients are moved off a holder that gave no cause. */
     void watchForNeedlessMoves() {
         long now = world.time.now();
+        lossyUntil = world.lan.loss > 0 ? now + seconds(1) : lossyUntil;
         for (Host host : world.hosts) {
             boolean silent = host.speaker == null || host.speaker.isPaused() || !host.speaker.layer2.isReady();
             boolean noWitness = !world.api.up && !world.hasGateway;
@@ -92,7 +94,10 @@ final class Referee {
             if (used == before) {
                 looksAstray.remove(address);
             } else if (looksAstray.merge(address, 1, Integer::sum) >= LOOKS_TO_SETTLE) {
+                // A deaf node's one announcement misleads clients for good if the holder happens to miss it.
+                boolean unheard = now <= lossyUntil && !world.lan.connects(Lan.OUTSIDE, used.name, Traffic.FRAME);
                 if (before != null
+                        && !unheard
                         && !hadCause(address, before, now)
                         && !rivals.get(address).contains(used)) {
                     fail("needless move: %s left %s for %s", address, before, used);

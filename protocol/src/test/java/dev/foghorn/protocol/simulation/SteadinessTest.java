@@ -110,6 +110,19 @@ class SteadinessTest extends OneAddress {
     }
 
     @Test
+    void aNewAddressWaitsForItsNodeToComeOutOfABriefStall() {
+        world.hosts.forEach(host -> host.speaker.watches.stall(world.api.services, millis(200)));
+        IpAddress next = world.expose(IPV4);
+        Host chosen = world.ranking(next).getFirst();
+        chosen.speaker.pause(seconds(1) - millis(100));
+
+        assertThat(world.run(seconds(5)).announcements)
+                .filteredOn(heard -> heard.address().equals(next))
+                .map(Heard::host)
+                .containsOnly(chosen);
+    }
+
+    @Test
     void drainingMovesAddressesButNeverFromTheLastNode() {
         first.annotate(Roster.DRAIN_ANNOTATION, "true");
         assertAlwaysAnswered(seconds(1));

@@ -1,6 +1,5 @@
 package dev.foghorn.protocol.simulation;
 
-import static dev.foghorn.protocol.simulation.Lan.OUTSIDE;
 import static dev.foghorn.protocol.time.Nanos.millis;
 
 import dev.foghorn.core.address.Family;
@@ -61,14 +60,14 @@ final class Watches {
         this.host = host;
         this.process = process;
         api = world.api;
-        roster = new Roster(Family.IPV4, !world.livenessOn);
+        roster = new Roster(Set.of(Family.IPV4), !world.livenessOn);
         book = new StatusBook(host.name);
         planner.configure(api.configuration);
         syncAfter(millis(300 + world.random.nextLong(300)));
     }
 
     boolean reachesApi() {
-        return api.up && world.lan.connectsBothWays(host.name, OUTSIDE, Traffic.TCP);
+        return api.up && (api.host.equals(host.name) || world.lan.connectsBothWays(host.name, api.host, Traffic.TCP));
     }
 
     /** The watch of one kind delivers nothing for a while, though the others do. */
@@ -145,9 +144,7 @@ final class Watches {
             process.tell((speaker, now) -> speaker.plan(change, now));
         }
         started = true;
-        for (ServiceKey service : change.services()) {
-            book.planned(service, planner.isPlanned(service));
-        }
+        book.planned(change, planner::isPlanned);
         flush();
     }
 
