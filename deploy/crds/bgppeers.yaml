@@ -54,9 +54,15 @@ spec:
                 holdTime: &holdTime
                   description: The hold time to propose, such as 90s.
                   type: string
+                  maxLength: 64
+                  x-kubernetes-validations: &duration
+                    - rule: self.matches('^(0|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h))*)$')
+                      message: Write a time with its unit, such as 90s or 1m30s.
                 keepaliveTime: &keepaliveTime
                   description: The gap between keepalives, such as 30s.
                   type: string
+                  maxLength: 64
+                  x-kubernetes-validations: *duration
                 password: &password
                   description: The TCP-MD5 key.
                   type: string
