@@ -68,6 +68,11 @@ abstract class IpSocket extends Socket {
         set("filter ICMPv6", IPPROTO_ICMPV6, ICMPV6_FILTER, blocked.flip());
     }
 
+    /** Returns 0, or the negated errno. */
+    final int connectTo(Endpoint remote) {
+        return Libc.CONNECT.call(descriptor(), Libc.address(remote.writeTo(other)), other.remaining());
+    }
+
     final boolean sendDatagram(ByteBuffer payload, Endpoint to) {
         return to.address().family() == family && sendTo(payload, to.writeTo(other)) >= 0;
     }

@@ -19,6 +19,7 @@ import java.util.Locale;
  * that it does not need, and each further shape of downcall would cost start-up time and memory.
  */
 enum Libc {
+    AIO_WRITE,
     BIND,
     CLOSE,
     CONNECT,
@@ -33,6 +34,9 @@ enum Libc {
     SETSOCKOPT,
     SOCKET,
     STRERROR,
+    TIMER_CREATE,
+    TIMER_DELETE,
+    TIMER_SETTIME,
     WRITE;
 
     private static final MethodHandle DOWNCALL = Linker.nativeLinker()
@@ -45,8 +49,19 @@ enum Libc {
             ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
 
     @SuppressWarnings("ImmutableEnumChecker") // An address of no length: there is nothing to change.
-    private final MemorySegment symbol =
-            Linker.nativeLinker().defaultLookup().findOrThrow(name().toLowerCase(Locale.ROOT));
+    private final MemorySegment symbol = Linker.nativeLinker()
+            .defaultLookup()
+            .find(name().toLowerCase(Locale.ROOT))
+            .orElse(MemorySegment.NULL);
+
+    /** Before glibc 2.34, the timers and asynchronous writes were in another library. */
+    boolean exists() {
+        return pointer() != 0;
+    }
+
+    long pointer() {
+        return symbol.address();
+    }
 
     /** Returns the result, or the negated errno as the kernel itself would. */
     int call(long a, long b, long c, long d, long e, long f) {

@@ -18,6 +18,8 @@ public final class TcpSocket extends IpSocket {
     private static final int TCP_MD5SIG = 14;
     private static final int TCP_USER_TIMEOUT = 18;
     private static final int MSG_NOSIGNAL = 0x4000;
+    private static final int EPIPE = 32;
+    private static final int ECONNRESET = 104;
     private static final int EINPROGRESS = 115;
 
     // struct tcp_md5sig: a sockaddr_storage, flags, the key's length, and the key.
@@ -46,7 +48,7 @@ public final class TcpSocket extends IpSocket {
             if (source.isPresent()) {
                 bind("use source address " + source.get(), new Endpoint(source.get(), 0).writeTo(other));
             }
-            int result = Libc.CONNECT.call(descriptor(), Libc.address(remote.writeTo(other)), other.remaining());
+            int result = connectTo(remote);
             check("connect to " + remote, result == -EINPROGRESS ? 0 : result);
         });
     }
@@ -72,7 +74,9 @@ public final class TcpSocket extends IpSocket {
                         Libc.address(other.clear()),
                         Libc.address(addressLength),
                         0));
-        check("connect to " + remote, -other.order(ByteOrder.nativeOrder()).getInt(0));
+        int error = other.order(ByteOrder.nativeOrder()).getInt(0);
+        // These two mean that it did connect, and the first read will find the end of the stream.
+        check("connect to " + remote, error == ECONNRESET || error == EPIPE ? 0 : -error);
     }
 
     /** Appends what has arrived to a direct buffer that has room. Returns false at the end of the stream. */

@@ -56,6 +56,11 @@ public final class TtlSocket extends IpSocket {
         return socket;
     }
 
+    /** Fixes where an {@link Understudy} sends to. An ICMP error from there makes the next send fail. */
+    public void connect(Endpoint remote) throws SystemCallException {
+        SystemCallException.check("reach " + remote, connectTo(remote));
+    }
+
     /** Sends a direct buffer's remaining bytes. Returns false if the kernel would not take them. */
     public boolean send(ByteBuffer payload, Endpoint to) {
         return sendDatagram(payload, to);

@@ -3,28 +3,20 @@ package dev.foghorn.app.bgp;
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.bgp.BfdSettings;
 import dev.foghorn.core.link.HostLink;
-import dev.foghorn.linux.Endpoint;
 import dev.foghorn.linux.PacketSocket;
 import dev.foghorn.linux.SystemCallException;
-import dev.foghorn.linux.TtlSocket;
 import dev.foghorn.protocol.bfd.BfdMonitor;
 import dev.foghorn.protocol.bfd.BfdPacket;
 import dev.foghorn.protocol.bfd.BfdState;
 import dev.foghorn.protocol.bfd.EchoFrames;
 import dev.foghorn.protocol.bgp.LocalEnd;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link BfdMonitor}, with the sockets that it sends on. */
 final class BfdPath {
-    // RFC 5881 §4: one source port for the life of the session, from this range.
-    private static final int FIRST_SOURCE_PORT = 49152;
-    private static final int SOURCE_PORTS = 16384;
-    private static final int PORTS_TO_TRY = 16;
     private static final int GOODBYES = 3;
 
     /** The device is a link or a VRF; empty for any. */
@@ -39,7 +31,7 @@ final class BfdPath {
     private final Consumer<String> onFailure;
     private final BfdMonitor monitor;
     private final EchoFrames echoFrames;
-    private @Nullable TtlSocket sender;
+    private @Nullable BfdSender sender;
     private @Nullable PacketSocket echoes;
     private Optional<Integer> echoLink = Optional.empty();
     private Optional<String> failure = Optional.empty();
@@ -56,7 +48,7 @@ final class BfdPath {
     void configure(BfdSettings profile) throws SystemCallException {
         monitor.configure(profile);
         if (sender == null) {
-            sender = openSender();
+            sender = new BfdSender(route, host);
         }
         useEchoLink(new LocalEnd(host.node, route.local, host.links, route.device)
                 .link()
@@ -89,20 +81,8 @@ final class BfdPath {
         for (int i = 0; i < GOODBYES; i++) {
             monitor.shutDown(now);
         }
-        Stream.of(sender, echoes).filter(Objects::nonNull).forEach(host::close);
-    }
-
-    private TtlSocket openSender() throws SystemCallException {
-        for (int tried = 1; ; tried++) {
-            try {
-                return TtlSocket.udp(
-                        new Endpoint(route.local, FIRST_SOURCE_PORT + host.random.nextInt(SOURCE_PORTS)), route.device);
-            } catch (SystemCallException taken) {
-                if (tried == PORTS_TO_TRY) {
-                    throw taken;
-                }
-            }
-        }
+        Optional.ofNullable(sender).ifPresent(BfdSender::close);
+        Optional.ofNullable(echoes).ifPresent(host::close);
     }
 
     private void useEchoLink(Optional<Integer> link) throws SystemCallException {
@@ -126,9 +106,9 @@ final class BfdPath {
 
     private final class Outputs implements BfdMonitor.Outputs {
         @Override
-        public void send(BfdPacket packet) {
+        public void send(BfdPacket packet, long nextWithin) {
             if (sender != null) {
-                sender.send(packet.writeTo(host.outgoing.clear()).flip(), new Endpoint(route.router, route.port()));
+                sender.send(packet, nextWithin);
             }
         }
 

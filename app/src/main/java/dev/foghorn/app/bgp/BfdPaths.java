@@ -1,6 +1,5 @@
 package dev.foghorn.app.bgp;
 
-import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
 import static dev.foghorn.protocol.time.Nanos.NEVER;
 import static java.util.stream.Collectors.toSet;
 
@@ -21,6 +20,12 @@ import java.util.function.Consumer;
 final class BfdPaths {
     private static final long RETRY = Nanos.seconds(5);
 
+    /**
+     * Changes wait this long. A session that is withdrawn and asked for again never notices, and a Cease gets to the router
+     * before the BFD shutdown, which it might answer by keeping our routes for a graceful restart.
+     */
+    private static final long SETTLE = Nanos.millis(100);
+
     record Request(BfdPath.Route route, BfdSettings profile, Consumer<String> onFailure) {}
 
     private record Port(Endpoint local, String device) {
@@ -39,10 +44,9 @@ final class BfdPaths {
         this.host = host;
     }
 
-    /** Takes effect on the next {@link #advance}, so a session that is withdrawn and asked for again never notices. */
     void set(String peer, Optional<Request> request) {
         requests.compute(peer, (_, _) -> request.orElse(null));
-        reconcileAt = LONG_AGO;
+        reconcileAt = Math.min(reconcileAt, host.loop.now() + SETTLE);
     }
 
     Optional<BfdPath> of(String peer) {
@@ -53,16 +57,15 @@ final class BfdPaths {
         if (now >= reconcileAt) {
             reconcile(now);
         }
-        long deadline = reconcileAt;
+        long deadline = NEVER;
         for (BfdPath path : paths.values()) {
             deadline = Math.min(deadline, path.advance(now));
         }
         return deadline;
     }
 
-    /** Whether {@link #advance} has something to do at once. */
-    boolean isStale() {
-        return reconcileAt == LONG_AGO;
+    long nextChangeAt() {
+        return reconcileAt;
     }
 
     void shutDown(long now) {

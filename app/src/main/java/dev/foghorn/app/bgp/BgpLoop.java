@@ -61,14 +61,12 @@ final class BgpLoop {
         var done = new CountDownLatch(1);
         host.loop.execute(() -> {
             long now = host.loop.now();
-            // First, or the router would take BFD's silence for a failure and drop the routes that it should keep.
-            bfd.shutDown(now);
-            for (Peering peering : peerings.values()) {
-                if (nodeIsLeaving) {
-                    peering.session().shutDown("The node is shutting down", now);
-                } else {
-                    peering.session().leaveForRestart(now);
-                }
+            if (nodeIsLeaving) {
+                peerings.values().forEach(peering -> peering.session().shutDown("The node is shutting down", now));
+            } else {
+                peerings.values().forEach(peering -> peering.session().leaveForRestart(now));
+                // Or the router would take BFD's silence for a failure, and drop the routes that it should keep.
+                bfd.shutDown(now);
             }
             stopped = true;
             host.loop.stop();
@@ -108,7 +106,7 @@ final class BgpLoop {
             report();
             reportAt = now + REPORT_INTERVAL;
         }
-        return table.isSettled() && !bfd.isStale() ? deadline : now;
+        return table.isSettled() ? Math.min(deadline, bfd.nextChangeAt()) : now;
     }
 
     private void report() {

@@ -23,7 +23,8 @@ public final class BfdMonitor {
 
     /** Where packets and bad news go. */
     public interface Outputs {
-        void send(BfdPacket packet);
+        /** The next packet is due within that many nanoseconds, which may be close to {@link Nanos#NEVER}. */
+        void send(BfdPacket packet, long nextWithin);
 
         /** Returns false if no echo can be sent on this path, or not yet. */
         boolean sendEcho(long token);
@@ -75,10 +76,10 @@ public final class BfdMonitor {
     public void receive(ByteBuffer datagram, int ttl, long now) {
         BfdPacket packet = ttl >= (multihop ? settings.minimumTtl() : FROM_THIS_LINK) ? BfdPacket.read(datagram) : null;
         if (packet != null) {
-            // RFC 5882 §3.2: a peer that switches BFD off says nothing about the path.
-            watching(
-                    () -> session.receive(packet, now),
-                    packet.state() == BfdState.ADMIN_DOWN ? null : "the peer reports that BFD is down");
+            // RFC 5882 §3.2: a peer that switches BFD off says nothing about the path. Nor does one that starts a
+            // new session in place of the old, as FRR does once BGP has told it the local address.
+            boolean aboutThePath = packet.state() != BfdState.ADMIN_DOWN && session.continues(packet);
+            watching(() -> session.receive(packet, now), aboutThePath ? "the peer reports that BFD is down" : null);
         }
     }
 
@@ -117,7 +118,8 @@ public final class BfdMonitor {
 
     private void transmit(long now) {
         while (mayTransmit() && now >= session.transmitAt()) {
-            outputs.send(session.transmit(now));
+            BfdPacket packet = session.transmit(now);
+            outputs.send(packet, session.transmitBy() - now);
         }
     }
 

@@ -68,6 +68,13 @@ public record BfdPacket(
                 : null;
     }
 
+    /** What would follow it if nothing changed. A Final answers one Poll, so it is not repeated. */
+    public BfdPacket repeated() {
+        return handshake == Handshake.FINAL
+                ? new BfdPacket(state, diagnostic, Handshake.NONE, demand, myDiscriminator, yourDiscriminator, timers)
+                : this;
+    }
+
     public ByteBuffer writeTo(ByteBuffer to) {
         return to.put((byte) (VERSION << 5 | diagnostic))
                 .put((byte) (STATES.indexOf(state) << 6 | handshake.bit | (demand ? DEMAND : 0)))

@@ -60,6 +60,11 @@ public final class BfdSession {
         return remoteDiscriminator != 0;
     }
 
+    /** Whether the packet comes from the session that we last heard, and not from one that has replaced it. */
+    public boolean continues(BfdPacket packet) {
+        return packet.myDiscriminator() == remoteDiscriminator;
+    }
+
     public BfdTimers remoteTimers() {
         return remote;
     }

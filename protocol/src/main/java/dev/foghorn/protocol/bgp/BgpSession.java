@@ -60,6 +60,7 @@ public final class BgpSession {
     private boolean justRestarted = true;
     private boolean peerRefusesCapabilities;
     private String lastError = "";
+    private boolean lastErrorWasSpecific;
 
     public BgpSession(Neighbor neighbor, RouteTable table, Transport transport, RandomGenerator random) {
         this.neighbor = neighbor;
@@ -119,11 +120,17 @@ public final class BgpSession {
             }
         } catch (BgpError error) {
             hangUp(error.notification(), error.reason(), now);
+            lastErrorWasSpecific = true;
         }
     }
 
     public void lost(String why, long now) {
-        fail(state instanceof OpenSent sent ? Excuses.beforeOpen(sent.local.address()) : why, now);
+        if (state instanceof OpenSent && lastErrorWasSpecific) {
+            // After a NOTIFICATION, routers turn connections away for a while. That must not bury the reason.
+            close(redial.failed(neighbor.retry(), now));
+        } else {
+            fail(state instanceof OpenSent sent ? Excuses.beforeOpen(sent.local.address()) : why, now);
+        }
     }
 
     public void bfdFailed(String why, long now) {
@@ -337,6 +344,7 @@ public final class BgpSession {
         // RFC 5492 §3: a peer that predates capabilities gets one more try without them.
         peerRefusesCapabilities = last.is(Cause.UNSUPPORTED_PARAMETER);
         fail(Excuses.of(last, neighbor.session(), local.address()), now);
+        lastErrorWasSpecific = true;
     }
 
     private void hangUp(Notification last, String why, long now) {
@@ -354,6 +362,7 @@ public final class BgpSession {
 
     private void fail(String why, long now) {
         lastError = why;
+        lastErrorWasSpecific = false;
         close(redial.failed(neighbor.retry(), now));
     }
 

@@ -22,7 +22,7 @@ final class BfdEnd implements BfdMonitor.Outputs {
     }
 
     @Override
-    public void send(BfdPacket packet) {
+    public void send(BfdPacket packet, long nextWithin) {
         sent.add(packet);
         inFlight.add(packet);
     }

@@ -90,6 +90,17 @@ class BfdMonitorTest {
         assertThat(us.failures).isEmpty();
     }
 
+    @Test
+    void aRouterThatReplacesItsSessionIsNotAFailure() {
+        start(FAST, FAST, false);
+
+        router = new BfdEnd(FAST, false, 3);
+        run(3000);
+
+        assertThat(us.monitor.state()).isEqualTo(BfdState.UP);
+        assertThat(us.failures).isEmpty();
+    }
+
     @Property(tries = 30)
     void noSequenceOfProfileEditsDropsTheSession(@ForAll long seed) {
         var random = new Random(seed);

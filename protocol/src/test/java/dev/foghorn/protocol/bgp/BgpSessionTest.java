@@ -144,6 +144,15 @@ class BgpSessionTest {
     }
 
     @Test
+    void beingTurnedAwayAfterANotificationDoesNotBuryItsReason() {
+        router.establish().say(Notification.of(Cause.TOO_MANY_PREFIXES));
+
+        router.accept().session.lost("closed", router.now);
+
+        assertThat(router.session.lastError()).contains("its limit on prefixes is reached");
+    }
+
+    @Test
     void aPeerThatRefusesCapabilitiesIsTriedWithout() {
         router.accept().say(Notification.of(Cause.UNSUPPORTED_PARAMETER)).accept();
 
