@@ -26,7 +26,17 @@ from_debian() {
     need_root "installing $1"
     say "installing $1 from Debian"
     "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$1" >&2
+    # A package starts its system service unless policy-rc.d forbids it. One that the machine has already stands.
+    # shellcheck disable=SC2016
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive sh -ec '
+        policy=/usr/sbin/policy-rc.d
+        if [ ! -e $policy ]; then
+            trap "rm -f $policy" EXIT
+            trap "exit 1" HUP INT TERM
+            printf "#!/bin/sh\nexit 101\n" >$policy
+            chmod +x $policy
+        fi
+        apt-get install -qq --no-install-recommends "$1"' install "$1" >&2
 }
 
 # from_conda_forge FOLDER PACKAGE...
@@ -86,6 +96,21 @@ need_lab_tools() {
         from_conda_forge "kubernetes-$KUBERNETES_VERSION" "${packages[@]}" ||
         die "the lab needs kube-apiserver, kube-proxy and kubectl. Put them on PATH, or put micromamba, mamba" \
             "or conda there, and they will be installed from conda-forge (${packages[*]})."
+}
+
+# need_router PROGRAM DEBIAN_PACKAGE SERVICE
+need_router() {
+    have "$1" && return
+    need "$1" "$2"
+    # Only the lab is to run it, also after the next boot.
+    ! have systemctl || "${as_root[@]}" systemctl disable --quiet "$3" || true
+}
+
+need_routers() {
+    need_router bird bird2 bird
+    need_router vtysh frr frr
+    need_router gobgpd gobgpd gobgpd
+    need tshark tshark
 }
 
 maven() {

@@ -57,6 +57,7 @@ public final class Lab {
     private final Host backend = new Host("backend", 9, lan);
     private final Client client = new Client("client", FIRST_CLIENT, lan);
     private final Client observer = new Client("observer", FIRST_CLIENT + 1, lan);
+    private final List<Host> routerHosts = List.of(new Host("router", 1, lan), new Host("router2", 3, lan));
     private final List<Node> nodes;
     private int nextClient = FIRST_CLIENT + 2;
 
@@ -67,6 +68,7 @@ public final class Lab {
                 .toList();
         Backend.start(backend, nodes);
         nodes.forEach(node -> Backend.start(node, nodes));
+        routerHosts.forEach(host -> host.run("echo 1 | tee /proc/sys/net/ipv[46]/fib_multipath_hash_policy"));
         repairs.forget();
     }
 
@@ -88,6 +90,11 @@ public final class Lab {
 
     public Host backend() {
         return backend;
+    }
+
+    /** Two more hosts on the LAN, .1 and .3, on which a test may start routers. */
+    public List<Host> routerHosts() {
+        return routerHosts;
     }
 
     public Segment lan() {
@@ -206,6 +213,9 @@ public final class Lab {
             cluster.deleteLeftovers();
         }
         Await.until("no ServiceL2Status is left", () -> cluster.l2Statuses().isEmpty());
+        Await.until(
+                "no ServiceBGPStatus is left",
+                () -> cluster.list("ServiceBGPStatus").isEmpty());
         client.forgetNeighbors();
         Sandbox.emptyLogs();
         startFoghorn();

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -25,7 +26,7 @@ public final class Cluster {
 
     private final KubernetesClient api;
     private final List<CustomResourceDefinition> definitions;
-    private final List<HasMetadata> applied = new ArrayList<>();
+    private final List<HasMetadata> applied = Collections.synchronizedList(new ArrayList<>());
 
     /** Installs the project's CRDs. */
     public Cluster(ControlPlane controlPlane) {

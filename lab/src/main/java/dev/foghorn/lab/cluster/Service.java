@@ -90,6 +90,14 @@ public final class Service {
         object().patch(PatchContext.of(PatchType.JSON_MERGE), json);
     }
 
+    /** Writes its status, as a controller would. */
+    public void assign(IpAddress address) {
+        object().subresource("status")
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"status\": {\"loadBalancer\": {\"ingress\": [{\"ip\": \"%s\"}]}}}".formatted(address));
+    }
+
     public void delete() {
         object().delete();
     }

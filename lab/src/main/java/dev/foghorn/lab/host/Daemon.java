@@ -56,6 +56,13 @@ public class Daemon {
         end("KILL");
     }
 
+    /** Kills it for good: no repair will start it again. */
+    public final void discard() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
     public final void pause() {
         signal("STOP");
     }

@@ -115,6 +115,10 @@ public class Host {
         return new Fault(this, "inet", "output", match);
     }
 
+    public final Fault dropForwarded(String match) {
+        return new Fault(this, "inet", "forward", match);
+    }
+
     /** Drops frames before even a packet socket sees them, as in {@code numgen random mod 100 < 5}. */
     public final Fault dropFrames(String link, String match) {
         return new Fault(this, "netdev", "ingress device " + link, match);

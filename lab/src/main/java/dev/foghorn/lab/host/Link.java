@@ -11,6 +11,13 @@ public record Link(Host host, String name, Mac mac, Segment segment) {
         return segment.addressOf(host.number(), family);
     }
 
+    /** The address that the kernel derives from the MAC (RFC 4291, appendix A). */
+    public IpAddress linkLocal() {
+        long flipped = mac.bits() ^ 0x0200_0000_0000L;
+        return new IpAddress(
+                Family.IPV6, 0xFE80L << 48, (flipped >> 24 << 40) | 0xFFFE_000000L | (flipped & 0xFF_FFFF));
+    }
+
     /** The name of the switch's end. */
     public String port() {
         return host.name() + "-" + name;

@@ -14,10 +14,7 @@ import dev.foghorn.lab.host.Link;
 import dev.foghorn.lab.probe.Claim;
 import dev.foghorn.lab.probe.Client;
 import dev.foghorn.lab.probe.Question;
-import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 
 /**
@@ -28,10 +25,6 @@ abstract class Layer2Scenario extends Scenario {
     static final IpAddress V4 = IpAddress.of("10.1.1.7");
     static final IpAddress V6 = IpAddress.of("2001:db8:1::1:7");
     static final List<IpAddress> BOTH = List.of(V4, V6);
-    static final String EXCLUDE_LABEL = "node.kubernetes.io/exclude-from-external-load-balancers";
-
-    /** Long enough for a change in the API to have reached the wire, had it been going to. */
-    static final Duration A_WHILE = Duration.ofSeconds(1);
 
     Node first;
     Node second;
@@ -51,12 +44,6 @@ abstract class Layer2Scenario extends Scenario {
 
     NewService atOurAddresses(String name) {
         return lab.service(name).dualStack().requesting(V4 + "," + V6);
-    }
-
-    /** A label selector for these nodes. */
-    static String only(Node... nodes) {
-        return "{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}"
-                .formatted(Stream.of(nodes).map(Node::name).collect(Collectors.joining(", ")));
     }
 
     /** The node alone answers for each address, real traffic enters by it, and the one status names it. */
