@@ -24,6 +24,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -38,6 +39,9 @@ final class Controller {
     private static final Duration COUNTER_PERIOD = Duration.ofSeconds(1);
 
     private static final Duration LAST_WRITES = Duration.ofMillis(500);
+
+    /** The API server gives up on a request after a minute, so no write outlasts its controller by much more. */
+    private static final Duration LONGEST_WRITE = Duration.ofSeconds(90);
 
     private enum Source {
         SERVICES,
@@ -99,6 +103,10 @@ final class Controller {
                 batch.forEach(Runnable::run);
                 if (unheard.isEmpty()) {
                     carryOut(allocator.plan());
+                    if (!ready) {
+                        CompletableFuture.delayedExecutor(LONGEST_WRITE.toSeconds(), TimeUnit.SECONDS)
+                                .execute(() -> inbox.add(allocator::outlivePredecessor));
+                    }
                     countersStale = true;
                     ready = true;
                 }
@@ -141,6 +149,7 @@ final class Controller {
     private void carryOut(Plan plan) {
         Events events = daemon.events();
         plan.gone().forEach(service -> events.stands(service.ref(), List.of()));
+        plan.fences().forEach(statuses::fence);
         for (Decision decision : plan.decisions()) {
             if (decision.needsWrite()) {
                 statuses.write(decision);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -39,6 +40,8 @@ public final class Allocator {
 
     private final Ledger ledger = new Ledger();
     private final Waitlist waitlist = new Waitlist();
+    private final Fences fences = new Fences();
+    private boolean hasPlanned;
 
     /** What each Service has been found entitled to. A claim alone only keeps newcomers out; a grant also evicts. */
     private final Map<ServiceKey, List<IpAddress>> grants = new HashMap<>();
@@ -97,6 +100,7 @@ public final class Allocator {
             return;
         }
         services.put(key, service);
+        fences.movedOn(key);
         Decision write = unsettled.remove(key);
         if (write != null && write.isShownBy(service)) {
             landed.add(write);
@@ -125,24 +129,40 @@ public final class Allocator {
             waitlist.remove(known);
             grants.remove(key);
             unsettled.remove(key);
+            fences.movedOn(key);
             stale.remove(key);
             loosened.addAll(ledger.remove(key));
             gone.add(known);
         }
     }
 
+    /** Call it once no write of an earlier controller can still land. */
+    public void outlivePredecessor() {
+        fences.dropSuspicions();
+    }
+
     /** Decides all that the news since the last call bears on. */
     public Plan plan() {
+        if (!hasPlanned) {
+            hasPlanned = true;
+            fences.suspect(services.values());
+        }
+        stale.addAll(fences.release());
         Set<Need.Room> vacancies = wakeWaiters();
         var agenda = new TreeSet<>(Waitlist.OLDEST_FIRST);
         stale.stream()
-                .filter(key -> !unsettled.containsKey(key))
+                .filter(key -> !unsettled.containsKey(key) && !fences.holdsBack(key))
                 .map(services::get)
                 .forEach(agenda::add);
         stale.clear();
 
         Map<ServiceKey, Reason> evictions = settleHolders(agenda);
-        var plan = new Plan(decideInTurn(agenda, vacancies, evictions), List.copyOf(landed), List.copyOf(gone));
+        List<Decision> decisions = decideInTurn(agenda, vacancies, evictions);
+        List<Service> toFence = fences.takeDue(unsettled::containsKey).stream()
+                .map(key -> Objects.requireNonNull(services.get(key)))
+                .toList();
+        toFence.forEach(waitlist::remove);
+        var plan = new Plan(decisions, toFence, List.copyOf(landed), List.copyOf(gone));
         landed.clear();
         gone.clear();
         return plan;
@@ -216,7 +236,7 @@ public final class Allocator {
         for (var next = nextOf(agenda, vacancies); next.isPresent(); next = nextOf(agenda, vacancies)) {
             Service service = next.get();
             agenda.remove(service);
-            decisions.add(decide(service, Optional.ofNullable(evictions.get(service.key()))));
+            decide(service, Optional.ofNullable(evictions.get(service.key()))).ifPresent(decisions::add);
             if (!vacancies.isEmpty()) {
                 // If it took the last free address, those behind it in the queue may still be able to share that.
                 service.sharingKey().map(Need.Sharer::new).filter(sharersWoken::add).stream()
@@ -237,7 +257,8 @@ public final class Allocator {
                 .min(Waitlist.OLDEST_FIRST);
     }
 
-    private Decision decide(Service service, Optional<Reason> eviction) {
+    /** Gives nothing for a Service that must wait for a fence. */
+    private Optional<Decision> decide(Service service, Optional<Reason> eviction) {
         ServiceKey key = service.key();
         waitlist.remove(service);
         List<IpAddress> held = grantOf(key);
@@ -250,18 +271,23 @@ public final class Allocator {
                 ? new Decision(service, search.afresh(), eviction)
                 : keepOrReplace(service, held, search);
 
+        boolean admitted = fences.admit(decision);
+        // One that waits only to be opened keeps its turn, or a younger Service would take what it has found.
+        List<IpAddress> reserved = admitted || !Fences.isOpen(service) ? decision.addresses() : List.of();
         ledger.put(
                 key,
                 Terms.of(service),
-                Stream.concat(service.ingress().stream(), decision.addresses().stream())
-                        .toList());
+                Stream.concat(service.ingress().stream(), reserved.stream()).toList());
+        if (!admitted) {
+            return Optional.empty();
+        }
         grant(key, decision.addresses());
         if (decision.needsWrite()) {
             unsettled.put(key, decision);
         } else if (!search.needs().isEmpty()) {
             waitlist.add(service, search.needs());
         }
-        return decision;
+        return Optional.of(decision);
     }
 
     /** A Service that now requires two families keeps its one address if that address's pool has the other. */

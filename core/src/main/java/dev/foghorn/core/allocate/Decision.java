@@ -25,6 +25,10 @@ public record Decision(Service service, Outcome outcome, Optional<Reason> evicti
         return version.ingress().equals(addresses()) && version.allocatedFrom().equals(pool());
     }
 
+    boolean addsAddress() {
+        return !service.ingress().containsAll(addresses());
+    }
+
     public boolean needsWrite() {
         return !isShownBy(service);
     }

@@ -47,8 +47,7 @@ public final class Notices {
                     decision.eviction().map(Reason::message).orElse("The Service no longer has that address family.");
             notices.add(Notice.normal("ClearAssignment", "Released " + list(released) + ". " + why));
         }
-        if (decision.outcome() instanceof Outcome.Holds holds
-                && !before.ingress().containsAll(holds.addresses())) {
+        if (decision.outcome() instanceof Outcome.Holds holds && decision.addsAddress()) {
             notices.add(Notice.normal(
                     "IPAllocated",
                     "Assigned %s from IPAddressPool %s."

@@ -3,7 +3,7 @@
  *
  * <p>The {@link dev.foghorn.core.allocate.Allocator} is told what the watches see, and answers with a
  * {@link dev.foghorn.core.allocate.Plan}: the status writes to make, and a typed reason for every outcome. Service
- * status is the only durable record. Three rules keep an address from moving or being given twice.
+ * status is the only durable record. Four rules keep an address from moving or being given twice.
  *
  * <ol>
  *   <li><b>Holders come first.</b> A pass settles who keeps what before it gives anything out, so the order in which
@@ -13,6 +13,8 @@
  *       again. Replies play no part, so losing one changes nothing.
  *   <li><b>An address is claimed for as long as it might be in a status.</b> That covers both what the watch last showed
  *       and what an unsettled write would put there.
+ *   <li><b>A predecessor's writes are voided first.</b> They may still be on their way: see {@link
+ *       dev.foghorn.core.allocate.Fences}.
  * </ol>
  *
  * <p>A pass visits only the Services that changed and those that were waiting for what the change set free. Claims are

@@ -23,6 +23,8 @@ public record Service(
         Map<String, String> annotations,
         Spec spec,
         List<IpAddress> ingress) {
+    /** Set by the controller to void writes that were planned from an earlier version, and removed by its next write. */
+    public static final String FENCE_ANNOTATION = "foghorn.dev/fence";
 
     /**
      * What its owner asked for.

@@ -125,9 +125,12 @@ final class Manifests {
             return this;
         }
 
-        Service stored(long serial, long version, List<IpAddress> ingress, Optional<String> pool) {
+        Service stored(long serial, long version, List<IpAddress> ingress, Optional<String> pool, boolean fenced) {
             var all = new HashMap<>(annotations);
             pool.ifPresent(name -> all.put("metallb.io/ip-allocated-from-pool", name));
+            if (fenced) {
+                all.put(Service.FENCE_ANNOTATION, "set");
+            }
             var spec = new Service.Spec(
                     loadBalancer,
                     loadBalancerClass,

@@ -166,10 +166,17 @@ class RandomHistoryTest {
         Arbitrary<Step> send = Combinators.combine(Arbitraries.integers().between(0, 5), Arbitraries.of(false, true))
                 .as((which, lost) -> new Step(
                         "send write " + which + (lost ? ", reply lost" : ""), cluster -> cluster.send(which, lost)));
+        Arbitrary<Step> late = Arbitraries.integers()
+                .between(0, 5)
+                .map(which -> new Step(
+                        "a dead controller's write " + which + " lands", cluster -> cluster.sendOrphan(which)));
         Arbitrary<Step> machinery = Arbitraries.of(
                 new Step("settle", SimulatedCluster::settle),
                 new Step("relist", SimulatedCluster::relist),
-                new Step("restart", SimulatedCluster::restartController));
+                new Step("restart", SimulatedCluster::restartController),
+                new Step(
+                        "restart and plan",
+                        cluster -> cluster.restartController().plan()));
         return Arbitraries.frequencyOf(
                         Tuple.of(4, create),
                         Tuple.of(1, delete),
@@ -177,6 +184,7 @@ class RandomHistoryTest {
                         Tuple.of(4, upheavals),
                         Tuple.of(5, deliver),
                         Tuple.of(5, send),
+                        Tuple.of(2, late),
                         Tuple.of(3, machinery))
                 .list()
                 .ofMaxSize(80)
@@ -193,7 +201,7 @@ class RandomHistoryTest {
 
     private static void play(List<Step> history, SimulatedCluster cluster) {
         history.forEach(step -> step.action.accept(cluster));
-        cluster.settle();
+        cluster.settle().sendOrphan(0).settle();
     }
 
     /** Spelt out from the Services' own fields, so that a mistake in {@link Terms} cannot hide here too. */
@@ -214,8 +222,9 @@ class RandomHistoryTest {
         }
     }
 
-    private static List<Object> content(Decision write) {
-        return List.of(write.service(), write.addresses(), write.pool());
+    private static List<Object> content(SimulatedCluster.Sent write) {
+        return List.of(
+                write.service(), write.decision().map(decision -> List.of(decision.addresses(), decision.pool())));
     }
 
     private static SimulatedCluster newCluster() {

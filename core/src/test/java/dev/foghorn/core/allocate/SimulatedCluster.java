@@ -34,7 +34,14 @@ final class SimulatedCluster {
     /** A write that the store accepted. */
     record Write(Service before, Service after, Decision decision) {}
 
-    private record Stored(ServiceManifest manifest, long serial, Service service) {}
+    /** A write on its way to the store, for one version of a Service. With no decision, it is a fence. */
+    record Sent(Service service, Optional<Decision> decision) {}
+
+    private record Stored(ServiceManifest manifest, long serial, Service service) {
+        boolean fenced() {
+            return service.annotations().containsKey(Service.FENCE_ANNOTATION);
+        }
+    }
 
     private final String loadBalancerClass;
     private final Map<ServiceKey, Stored> services = new LinkedHashMap<>();
@@ -47,7 +54,9 @@ final class SimulatedCluster {
     private Allocator allocator;
     private Configuration configuration;
     private final Deque<Runnable> watch = new ArrayDeque<>();
-    private final List<Decision> inFlight = new ArrayList<>();
+    private final List<Sent> inFlight = new ArrayList<>();
+    private final List<Sent> orphans = new ArrayList<>();
+    private final List<String> fenced = new ArrayList<>();
     private final Map<ServiceKey, Decision> decisions = new HashMap<>();
 
     private final List<Write> writes = new ArrayList<>();
@@ -60,6 +69,7 @@ final class SimulatedCluster {
         this.loadBalancerClass = loadBalancerClass;
         restartController();
         Stream.of(initialPools).forEach(this::apply);
+        plan();
     }
 
     static SimulatedCluster with(PoolManifest... pools) {
@@ -69,21 +79,21 @@ final class SimulatedCluster {
     // What users do.
 
     SimulatedCluster create(ServiceManifest... manifests) {
-        Stream.of(manifests).forEach(manifest -> store(manifest, ++clock, List.of(), Optional.empty()));
+        Stream.of(manifests).forEach(manifest -> store(manifest, ++clock, List.of(), Optional.empty(), false));
         return this;
     }
 
     SimulatedCluster edit(String name, Consumer<ServiceManifest> change) {
         Stored old = services.get(key(name));
         change.accept(old.manifest);
-        store(old.manifest, old.serial, old.service.ingress(), old.service.allocatedFrom());
+        store(old.manifest, old.serial, old.service.ingress(), old.service.allocatedFrom(), old.fenced());
         return this;
     }
 
     /** Writes a status as another controller would, with no pool annotation. */
     SimulatedCluster setStatus(String name, String... addresses) {
         Stored old = services.get(key(name));
-        store(old.manifest, old.serial, Manifests.ips(addresses), Optional.empty());
+        store(old.manifest, old.serial, Manifests.ips(addresses), Optional.empty(), old.fenced());
         return this;
     }
 
@@ -141,7 +151,10 @@ final class SimulatedCluster {
         visits += plan.decisions().size();
         plan.gone().forEach(service -> decisions.remove(service.key()));
         plan.decisions().forEach(decision -> decisions.put(decision.service().key(), decision));
-        plan.decisions().stream().filter(Decision::needsWrite).forEach(inFlight::add);
+        plan.fences().forEach(service -> inFlight.add(new Sent(service, Optional.empty())));
+        plan.decisions().stream()
+                .filter(Decision::needsWrite)
+                .forEach(decision -> inFlight.add(new Sent(decision.service(), Optional.of(decision))));
         plan.landed()
                 .forEach(decision -> landingNotices
                         .computeIfAbsent(decision.service().key(), _ -> new ArrayList<>())
@@ -160,6 +173,20 @@ final class SimulatedCluster {
         return this;
     }
 
+    /** A write of an earlier controller reaches the store at last. */
+    SimulatedCluster sendOrphan(int which) {
+        if (!orphans.isEmpty()) {
+            attempt(orphans.remove(which % orphans.size()));
+        }
+        return this;
+    }
+
+    SimulatedCluster outlivePredecessor() {
+        orphans.clear();
+        allocator.outlivePredecessor();
+        return this;
+    }
+
     /** The watch expires: the versions in between are never seen. */
     SimulatedCluster relist() {
         watch.clear();
@@ -168,10 +195,11 @@ final class SimulatedCluster {
         return this;
     }
 
-    /** The new controller hears of the youngest Service first. The old one's unsent writes die with it. */
+    /** The new controller hears of the youngest Service first. The old one's writes may still land. */
     SimulatedCluster restartController() {
         allocator = new Allocator(loadBalancerClass);
         configuration = Configuration.EMPTY;
+        orphans.addAll(inFlight);
         inFlight.clear();
         decisions.clear();
         namespaces.values().forEach(allocator::observe);
@@ -236,7 +264,12 @@ final class SimulatedCluster {
                 .toList();
     }
 
-    List<Decision> inFlight() {
+    /** The name of a Service for each fence that the store accepted. */
+    List<String> fenced() {
+        return List.copyOf(fenced);
+    }
+
+    List<Sent> inFlight() {
         return List.copyOf(inFlight);
     }
 
@@ -249,18 +282,26 @@ final class SimulatedCluster {
         return visits;
     }
 
-    private void attempt(Decision decision) {
-        Stored old = services.get(decision.service().key());
-        if (old != null && old.service.version().equals(decision.service().version())) {
-            var write = new Write(
-                    old.service, store(old.manifest, old.serial, decision.addresses(), decision.pool()), decision);
-            writes.add(write);
-            onWrite.accept(write);
+    private void attempt(Sent sent) {
+        Stored old = services.get(sent.service.key());
+        if (old == null || !old.service.version().equals(sent.service.version())) {
+            return;
         }
+        if (sent.decision.isEmpty()) {
+            store(old.manifest, old.serial, old.service.ingress(), old.service.allocatedFrom(), true);
+            fenced.add(old.service.key().name());
+            return;
+        }
+        Decision decision = sent.decision.get();
+        var write = new Write(
+                old.service, store(old.manifest, old.serial, decision.addresses(), decision.pool(), false), decision);
+        writes.add(write);
+        onWrite.accept(write);
     }
 
-    private Service store(ServiceManifest manifest, long serial, List<IpAddress> ingress, Optional<String> pool) {
-        Service service = manifest.stored(serial, ++clock, ingress, pool);
+    private Service store(
+            ServiceManifest manifest, long serial, List<IpAddress> ingress, Optional<String> pool, boolean fence) {
+        Service service = manifest.stored(serial, ++clock, ingress, pool, fence);
         services.put(manifest.key, new Stored(manifest, serial, service));
         everKnown.add(manifest.key);
         watch.add(() -> allocator.observe(service));

@@ -29,38 +29,49 @@ public final class ServiceStatusWriter {
     }
 
     public void write(Decision decision) {
-        writes.submit(
-                WriteQueue.Priority.SERVICE_STATUS,
-                new StatusOf(decision.service().key()),
-                () -> {
-                    try {
-                        send(decision);
-                    } catch (ApiException e) {
-                        // Either means that the Service has moved on, which the watch will show.
-                        if (!e.isConflict() && !e.isNotFound()) {
-                            throw e;
-                        }
-                    }
-                });
+        submit(decision.service(), () -> send(decision));
+    }
+
+    /** The value is the version that it replaces, so the write always changes something and makes a new version. */
+    public void fence(Service service) {
+        Map<String, Object> metadata = metadata(service, Map.of(Service.FENCE_ANNOTATION, service.version()));
+        submit(service, () -> api.patch(path(service), Map.of("metadata", metadata)));
+    }
+
+    private void submit(Service service, WriteQueue.Write write) {
+        writes.submit(WriteQueue.Priority.SERVICE_STATUS, new StatusOf(service.key()), () -> {
+            try {
+                write.send();
+            } catch (ApiException e) {
+                // Either means that the Service has moved on, which the watch will show.
+                if (!e.isConflict() && !e.isNotFound()) {
+                    throw e;
+                }
+            }
+        });
     }
 
     private void send(Decision decision) throws ApiException {
         Service service = decision.service();
-        String path = Resource.SERVICES.statusPath(
-                service.key().namespace(), service.key().name());
+        var annotations = new HashMap<String, @Nullable String>();
+        annotations.put(
+                ServiceAnnotation.ALLOCATED_FROM_POOL.key(), decision.pool().orElse(null));
+        annotations.put(Service.FENCE_ANNOTATION, null);
         var patch = new HashMap<String, Object>();
-        patch.put(
-                "metadata",
-                Map.of(
-                        "resourceVersion", service.version(),
-                        "annotations",
-                                Collections.<String, @Nullable String>singletonMap(
-                                        ServiceAnnotation.ALLOCATED_FROM_POOL.key(),
-                                        decision.pool().orElse(null))));
+        patch.put("metadata", metadata(service, annotations));
         if (!decision.addresses().equals(service.ingress())) {
-            patch.put("status", Map.of("loadBalancer", Map.of("ingress", ingress(decision, path))));
+            patch.put("status", Map.of("loadBalancer", Map.of("ingress", ingress(decision, path(service)))));
         }
-        api.patch(path, patch);
+        api.patch(path(service), patch);
+    }
+
+    private static Map<String, Object> metadata(Service service, Map<String, ? extends @Nullable String> annotations) {
+        return Map.of("resourceVersion", service.version(), "annotations", annotations);
+    }
+
+    private static String path(Service service) {
+        return Resource.SERVICES.statusPath(
+                service.key().namespace(), service.key().name());
     }
 
     /** A merge patch replaces a list whole, so an entry that stays is read back with whatever others have added to it. */

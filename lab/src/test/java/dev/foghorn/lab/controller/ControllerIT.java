@@ -169,6 +169,27 @@ class ControllerIT extends Scenario {
     }
 
     @Test
+    void aStartingControllerVoidsEarlierWritesToAServiceThatStillWaits() {
+        lab.controller().stop();
+        lab.pool("lan", "10.1.1.1");
+        lab.service("waits").requesting("10.9.9.9").expose();
+        Service web = lab.service("web").expose();
+        String lateWrite = """
+                {"metadata": {"resourceVersion": "%s"}, "status": {"loadBalancer": {"ingress": [{"ip": "10.1.1.1"}]}}}""".formatted(object("waits").get().getMetadata().getResourceVersion());
+
+        lab.controller().start();
+
+        assertThat(web.address()).hasToString("10.1.1.1");
+        assertThatThrownBy(() ->
+                        object("waits").subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), lateWrite))
+                .hasMessageContaining("the object has been modified");
+        assertThat(object("web").get().getMetadata().getAnnotations()).doesNotContainKey("foghorn.dev/fence");
+        eventually(() -> assertThat(controllerWrites())
+                .filteredOn(write -> write.resource().equals("services"))
+                .hasSize(3));
+    }
+
+    @Test
     void whatChangedWhileTheWatchesWereBrokenIsFoundByARelist() {
         lab.pool("only-one", "10.1.1.7");
         Service shop = lab.service("shop").expose();
