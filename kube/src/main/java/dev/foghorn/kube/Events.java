@@ -2,12 +2,12 @@ package dev.foghorn.kube;
 
 import dev.foghorn.core.cluster.Notice;
 import dev.foghorn.core.cluster.ObjectRef;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,19 +18,26 @@ public final class Events {
     private static final int LONGEST_NAME_STEM = 200;
     private static final int LONGEST_MESSAGE = 1024;
 
+    /** The API server drops an Event after an hour by default. */
+    private static final Duration RENEWAL = Duration.ofMinutes(50);
+
     /** A waiting Event is replaced by a newer one on the same topic, which bounds the queue during an outage. */
     private record EventKey(ObjectRef object, Object topic) {}
 
     private final ApiServer api;
     private final WriteQueue writes;
     private final String component;
-    private final Map<ObjectRef, List<Notice>> standing = new HashMap<>();
+    private final StandingNotices standing;
 
     /** The component is {@code metallb-controller} or {@code metallb-speaker}. */
     public Events(ApiServer api, WriteQueue writes, String component) {
         this.api = api;
         this.writes = writes;
         this.component = component;
+        standing = new StandingNotices(
+                (object, notice) -> submit(new EventKey(object, notice), notice),
+                (object, notice) -> writes.cancel(new EventKey(object, notice)));
+        Thread.ofVirtual().name("renew-events").start(() -> standing.renewEvery(RENEWAL));
     }
 
     /** Reports something that has happened. Every call is a new Event. */
@@ -40,15 +47,10 @@ public final class Events {
 
     /**
      * Reports all that is now the case with an object. Only what is new since the last call becomes an Event, so this
-     * may be called on every pass. An empty list forgets the object.
+     * may be called on every pass. What still stands is renewed before it expires. An empty list forgets the object.
      */
-    public synchronized void stands(ObjectRef object, List<Notice> notices) {
-        List<Notice> before = Objects.requireNonNullElse(
-                notices.isEmpty() ? standing.remove(object) : standing.put(object, notices), List.of());
-        before.stream().filter(old -> !notices.contains(old)).forEach(old -> writes.cancel(new EventKey(object, old)));
-        notices.stream()
-                .filter(notice -> !before.contains(notice))
-                .forEach(notice -> submit(new EventKey(object, notice), notice));
+    public void stands(ObjectRef object, List<Notice> notices) {
+        standing.set(object, notices);
     }
 
     private void submit(EventKey key, Notice notice) {
