@@ -23,7 +23,7 @@ public final class ConfigurationState implements AutoCloseable {
         public static Subject speaker(String node) {
             return new Subject(
                     "speaker-" + node,
-                    Map.of("metallb.io/component-type", "speaker", "metallb.io/node-name", node),
+                    Map.of("metallb.io/component-type", "speaker", "metallb.io/node-name", Resource.labelValue(node)),
                     "configReconcilerValid");
         }
     }

@@ -17,6 +17,8 @@ public record Resource(String apiVersion, String kind, String plural) {
     public static final Resource L2_ADVERTISEMENTS = metallb("L2Advertisement", "l2advertisements");
     public static final Resource CONFIGURATION_STATES = metallb("ConfigurationState", "configurationstates");
 
+    private static final int LONGEST_LABEL = 63;
+
     public static Resource metallb(String kind, String plural) {
         return new Resource("metallb.io/v1beta1", kind, plural);
     }
@@ -43,6 +45,11 @@ public record Resource(String apiVersion, String kind, String plural) {
     /** The body that creates an object of this kind. */
     public Map<String, Object> newObject(Map<String, ?> metadata) {
         return new HashMap<>(Map.of("apiVersion", apiVersion, "kind", kind, "metadata", metadata));
+    }
+
+    /** An object's name may be longer than a label's value, which must also end in a letter or digit. */
+    public static String labelValue(String name) {
+        return name.substring(0, Math.min(name.length(), LONGEST_LABEL)).replaceAll("[-.]+$", "");
     }
 
     /** An entry for {@code metadata.ownerReferences}. */
