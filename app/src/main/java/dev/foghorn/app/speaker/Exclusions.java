@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 record Exclusions(List<Pattern> patterns) {
     private static final String FIELD = "announcedInterfacesToExclude";
     private static final int MOST_CHARACTERS = 1 << 20;
+    private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?)([a-z]+):]");
 
     /** No file means none. A faulty one stops the start, since answering on the wrong network can do harm. */
     static Exclusions read(Path file) {
@@ -65,13 +67,21 @@ record Exclusions(List<Pattern> patterns) {
             throw new IOException(field + " is empty, or is not text. Quote the pattern, or remove it");
         }
         try {
-            return Pattern.compile(item.toString().strip());
+            return Pattern.compile(withJavaClasses(item.toString().strip()));
         } catch (PatternSyntaxException e) {
             throw new IOException(
                     "%s is \"%s\": %s. Write a regular expression, such as ^veth.*"
                             .formatted(field, item, e.getDescription()),
                     e);
         }
+    }
+
+    /** MetalLB's patterns are Go's. Java would silently read {@code [[:digit:]]} as a set of letters and a colon. */
+    private static String withJavaClasses(String pattern) {
+        return POSIX_CLASS
+                .matcher(pattern)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        "\\%s{Is%s}".formatted(found.group(1).isEmpty() ? "p" : "P", found.group(2))));
     }
 
     boolean exclude(String interfaceName) {
