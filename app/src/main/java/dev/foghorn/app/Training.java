@@ -10,6 +10,7 @@ import dev.foghorn.kube.Watch;
 import dev.foghorn.linux.DatagramSocket;
 import dev.foghorn.linux.Endpoint;
 import dev.foghorn.linux.EventLoop;
+import dev.foghorn.protocol.layer2.Rehearsal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -38,6 +39,7 @@ final class Training {
         useTheApi(TrainingServer.start(Path.of(arguments[0])));
         useTheProbes();
         useNativeSockets();
+        Rehearsal.play();
         LoggerFactory.getLogger(Training.class)
                 .atInfo()
                 .addKeyValue("version", Main.version())

@@ -15,6 +15,7 @@ import dev.foghorn.linux.PacketSocket;
 import dev.foghorn.linux.SystemCallException;
 import dev.foghorn.protocol.layer2.Layer2Outputs;
 import dev.foghorn.protocol.layer2.Layer2Speaker;
+import dev.foghorn.protocol.layer2.Rehearsal;
 import dev.foghorn.protocol.liveness.Echo;
 import dev.foghorn.protocol.liveness.Membership;
 import dev.foghorn.protocol.liveness.PeerNews;
@@ -95,6 +96,8 @@ final class PacketLoop {
             loop.watch(each.beats(), () -> readBeats(each.beats()));
             loop.watch(each.probes(), () -> readEchoes(each.probes()));
         }
+        // The first plan is some tenths of a second away, so there is time.
+        loop.execute(Rehearsal::play);
         loop.runOnOwnThread("packets", now -> advance(listener, now));
     }
 

@@ -83,7 +83,9 @@ public final class Node extends Host {
 
     /** Ends all forwarding of Service traffic, for as long as kube-proxy is down. */
     public void flushProxyRules() {
-        run("nft delete table ip kube-proxy; nft delete table ip6 kube-proxy; conntrack --flush");
+        // Adding first makes this safe to repeat.
+        run(
+                "for ip in ip ip6; do nft \"add table $ip kube-proxy; delete table $ip kube-proxy\"; done; conntrack --flush");
     }
 
     public void label(String key, String value) {
