@@ -48,7 +48,6 @@ public record StatusKind(
     private static final String NODE_LABEL = "metallb.io/node";
     private static final String NAME_LABEL = "metallb.io/service-name";
     private static final String NAMESPACE_LABEL = "metallb.io/service-namespace";
-    private static final int LONGEST_LABEL = 63;
 
     Query<StatusObject> query(String namespace) {
         return Query.of(resource, this::read).in(namespace).labelled(NAME_LABEL + "," + NAMESPACE_LABEL);
@@ -83,13 +82,16 @@ public record StatusKind(
     }
 
     Map<String, Object> newObject(ServiceKey service, ObjectRef node) {
-        // A Node's name may be longer than a label's value, which must also end in a letter or digit.
-        String label = node.name()
-                .substring(0, Math.min(node.name().length(), LONGEST_LABEL))
-                .replaceAll("[-.]+$", "");
         return resource.newObject(Map.of(
                 "name", nameFor(service, node.name()),
-                "labels", Map.of(NODE_LABEL, label, NAME_LABEL, service.name(), NAMESPACE_LABEL, service.namespace()),
+                "labels",
+                        Map.of(
+                                NODE_LABEL,
+                                Resource.labelValue(node.name()),
+                                NAME_LABEL,
+                                service.name(),
+                                NAMESPACE_LABEL,
+                                service.namespace()),
                 "ownerReferences", List.of(Resource.ownerReference(node))));
     }
 
