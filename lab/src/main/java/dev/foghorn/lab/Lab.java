@@ -41,7 +41,7 @@ import java.util.stream.Stream;
  * </pre>
  *
  * The backend is not a node, so it goes on serving whichever node fails. The observer only asks and listens, so no
- * answer that it hears was meant for its kernel.
+ * answer that it hears was meant for its kernel. The hosts .1 and .3 are idle until a test starts a router on them.
  */
 public final class Lab {
     private static final Path EXCLUSIONS = Path.of("/etc/metallb/excludel2.yaml");

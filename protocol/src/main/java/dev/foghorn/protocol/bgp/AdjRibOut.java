@@ -81,9 +81,9 @@ final class AdjRibOut {
         return sent.size();
     }
 
-    /** How many routes are held back because their attributes fit in no message. */
-    int oversized() {
-        return tooLong.size();
+    /** Whether any route is held back because its attributes fit in no message. */
+    boolean hasOversized() {
+        return !tooLong.isEmpty();
     }
 
     /** Does one slice of work, and writes whole messages for as long as the largest would fit. */

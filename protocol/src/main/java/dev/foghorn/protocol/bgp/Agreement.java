@@ -55,6 +55,10 @@ record Agreement(Asn localAs, boolean internal, int holdSeconds, Capabilities sh
                 : Math.clamp(configured.map(Duration::toNanos).orElse(third), Nanos.seconds(1), third);
     }
 
+    long holdFrom(long now) {
+        return holdSeconds == 0 ? Nanos.NEVER : now + Nanos.seconds(holdSeconds);
+    }
+
     PathEncoder encoder() {
         return new PathEncoder(localAs, internal, shared.fourByteAs());
     }

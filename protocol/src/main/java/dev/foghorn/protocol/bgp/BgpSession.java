@@ -1,7 +1,6 @@
 package dev.foghorn.protocol.bgp;
 
 import static dev.foghorn.core.address.Family.IPV4;
-import static dev.foghorn.core.address.Family.IPV6;
 import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
 import static dev.foghorn.protocol.time.Nanos.NEVER;
 
@@ -15,22 +14,16 @@ import dev.foghorn.protocol.bgp.BgpMessage.Keepalive;
 import dev.foghorn.protocol.bgp.BgpMessage.Open;
 import dev.foghorn.protocol.bgp.BgpMessage.RouteRefresh;
 import dev.foghorn.protocol.bgp.BgpMessage.Update;
-import dev.foghorn.protocol.bgp.Capabilities.Restart;
 import dev.foghorn.protocol.time.Nanos;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** The state machine of RFC 4271 §8, for one peer. Call {@link #advance} after any event, and when it says to. */
 public final class BgpSession {
     private static final long OPEN_PATIENCE = Nanos.seconds(30);
-    private static final long QUIET_BEFORE_COUNTING = Nanos.seconds(1);
-    private static final int RESTART_SECONDS = 120;
 
     private sealed interface State {}
 
@@ -42,7 +35,7 @@ public final class BgpSession {
 
     private record OpenConfirm(LocalEnd local, Agreement terms) implements State {}
 
-    private record Established(LocalEnd local, Agreement terms, AdjRibOut rib) implements State {}
+    private record Established(LocalEnd local, Agreement terms, Export export) implements State {}
 
     private final RouteTable table;
     private final Transport transport;
@@ -55,8 +48,7 @@ public final class BgpSession {
     private long expiry = LONG_AGO;
 
     private long keepaliveAt = NEVER;
-    private long countAt = NEVER;
-    private int prefixesSent;
+
     private boolean justRestarted = true;
     private boolean peerRefusesCapabilities;
     private String lastError = "";
@@ -70,7 +62,7 @@ public final class BgpSession {
         this.redial = new Redial(random);
     }
 
-    /** RFC 9687 §4.3: how long a peer may go without reading. It must be longer than the hold time. */
+    /** RFC 9687: how long a peer may go without reading. It must be longer than the hold time. */
     public static Duration sendHoldTime(int holdSeconds) {
         return holdSeconds == 0 ? Duration.ofMinutes(8) : Duration.ofSeconds(2L * holdSeconds);
     }
@@ -78,19 +70,17 @@ public final class BgpSession {
     /** Takes in an edit that leaves the {@link SessionSettings} as they were, or a change in the host's links. */
     public void update(Neighbor edited, List<HostLink> links) {
         neighbor = edited;
-        UnaryOperator<LocalEnd> moved = local -> new LocalEnd(local.node(), local.address(), links, local.device());
         state = switch (state) {
             case Idle _, Connect _ -> state;
-            case OpenSent(LocalEnd local, Open ours) -> new OpenSent(moved.apply(local), ours);
-            case OpenConfirm(LocalEnd local, Agreement terms) -> new OpenConfirm(moved.apply(local), terms);
-            case Established(LocalEnd local, Agreement terms, AdjRibOut rib) ->
-                established(moved.apply(local), terms, rib);
+            case OpenSent sent -> new OpenSent(sent.local.among(links), sent.ours);
+            case OpenConfirm confirm -> new OpenConfirm(confirm.local.among(links), confirm.terms);
+            case Established up -> established(up.local.among(links), up.terms, up.export);
         };
     }
 
     public void routesChanged(List<Prefix> prefixes) {
         if (state instanceof Established up) {
-            up.rib.changed(prefixes);
+            up.export.rib().changed(prefixes);
         }
     }
 
@@ -103,8 +93,11 @@ public final class BgpSession {
 
     public void connected(LocalEnd local, long now) {
         SessionSettings settings = neighbor.session();
+        Capabilities offers = peerRefusesCapabilities && settings.families().contains(IPV4)
+                ? Capabilities.NONE
+                : Capabilities.ours(settings, justRestarted);
         var ours = new Open(
-                settings.localAs(), settings.holdSeconds(), settings.routerId().orElseGet(local::routerId), offers());
+                settings.localAs(), settings.holdSeconds(), settings.routerId().orElseGet(local::routerId), offers);
         peerRefusesCapabilities = false;
         outbox.add(ours);
         state = new OpenSent(local, ours);
@@ -185,26 +178,11 @@ public final class BgpSession {
     }
 
     public Optional<Agreed> agreed() {
-        return state instanceof Established(LocalEnd _, Agreement terms, AdjRibOut _)
-                ? Optional.of(new Agreed(
-                        terms.holdSeconds(),
-                        (int) Duration.ofNanos(terms.keepalive(neighbor.keepalive()))
-                                .toSeconds(),
-                        terms.shared().families().stream().sorted().toList(),
-                        terms.shared().restart().isPresent(),
-                        prefixesSent))
-                : Optional.empty();
+        return state instanceof Established up ? Optional.of(up.export.agreed(neighbor)) : Optional.empty();
     }
 
     public List<String> warnings() {
-        var warnings = new ArrayList<String>();
-        if (state instanceof Established up) {
-            warnings.addAll(up.terms.shortfalls(up.local, neighbor));
-            if (up.rib.oversized() > 0) {
-                warnings.add("some routes are not sent, because their communities do not fit in a BGP message");
-            }
-        }
-        return warnings;
+        return state instanceof Established up ? up.export.warnings() : List.of();
     }
 
     private void on(BgpMessage message, long now) throws BgpError {
@@ -215,7 +193,7 @@ public final class BgpSession {
                 Agreement terms =
                         Agreement.between(sent.ours, theirs, neighbor.session().peerAs());
                 state = new OpenConfirm(sent.local, terms);
-                expiry = terms.holdSeconds() == 0 ? now + OPEN_PATIENCE : holdFrom(terms, now);
+                expiry = terms.holdSeconds() == 0 ? now + OPEN_PATIENCE : terms.holdFrom(now);
                 outbox.add(new Keepalive());
                 keepaliveAt = nextKeepalive(terms, now);
             }
@@ -223,15 +201,8 @@ public final class BgpSession {
             case OpenConfirm confirm when message instanceof Notification last -> refused(last, confirm.local, now);
             case OpenConfirm(LocalEnd local, Agreement terms)
             when message instanceof Keepalive -> {
-                state = established(
-                        local,
-                        terms,
-                        new AdjRibOut(
-                                neighbor.name(),
-                                table,
-                                terms.encoder(),
-                                terms.shared().families()));
-                expiry = holdFrom(terms, now);
+                state = established(local, terms, new Export(neighbor.name(), table, terms));
+                expiry = terms.holdFrom(now);
                 justRestarted = false;
                 redial.established(now);
             }
@@ -242,35 +213,18 @@ public final class BgpSession {
     }
 
     private void onceEstablished(Established up, BgpMessage message, long now) throws BgpError {
-        expiry = holdFrom(up.terms, now);
+        expiry = up.terms.holdFrom(now);
         switch (message) {
             case Keepalive _, Update _ -> {}
-            case RouteRefresh(Optional<Family> family) -> family.ifPresent(up.rib::refresh);
+            case RouteRefresh(Optional<Family> family) -> family.ifPresent(up.export.rib()::refresh);
             case Notification last -> refused(last, up.local, now);
             case Open _ -> throw BgpError.malformed(Cause.UNEXPECTED_IN_ESTABLISHED);
         }
     }
 
-    private Established established(LocalEnd local, Agreement terms, AdjRibOut rib) {
-        rib.useNextHops(terms.nextHops(local, neighbor));
-        return new Established(local, terms, rib);
-    }
-
-    private Capabilities offers() {
-        SessionSettings settings = neighbor.session();
-        Set<Family> families = settings.families();
-        if (peerRefusesCapabilities && families.contains(IPV4)) {
-            return Capabilities.NONE;
-        }
-        // The node forwards without us, so its forwarding state is always preserved.
-        Optional<Restart> restart = Optional.of(new Restart(justRestarted, RESTART_SECONDS, families))
-                .filter(_ -> settings.gracefulRestart());
-        return new Capabilities(
-                families,
-                true,
-                true,
-                families.contains(IPV4) && settings.destination().family() == IPV6,
-                restart);
+    private Established established(LocalEnd local, Agreement terms, Export export) {
+        export.adaptTo(local, neighbor);
+        return new Established(local, terms, export);
     }
 
     private void expire(long now) {
@@ -307,33 +261,19 @@ public final class BgpSession {
     }
 
     private long sendRoutes(Established up, long now) {
-        if (outbox.isEmpty() && up.rib.hasWork()) {
-            outbox.addUpdatesFrom(up.rib);
-            outbox.flush(now);
-            countAt = now + QUIET_BEFORE_COUNTING;
-        }
-        if (now >= countAt) {
-            prefixesSent = up.rib.size();
-            countAt = NEVER;
-        }
+        long next = up.export.advance(outbox, now);
         long giveUpAt =
                 outbox.stuckSince() + sendHoldTime(up.terms.holdSeconds()).toNanos();
         if (now >= giveUpAt) {
             hangUp(Notification.of(Cause.SEND_HOLD_TIMER_EXPIRED), "the peer has stopped reading what we send", now);
             return expiry;
         }
-        return outbox.isEmpty() && up.rib.hasWork()
-                ? now
-                : Math.min(Math.min(expiry, keepaliveAt), Math.min(countAt, giveUpAt));
+        return Math.min(Math.min(expiry, keepaliveAt), Math.min(next, giveUpAt));
     }
 
     private long nextKeepalive(Agreement terms, long now) {
         long interval = terms.keepalive(neighbor.keepalive());
         return interval == 0 ? NEVER : now + Math.max(redial.jittered(interval), Nanos.seconds(1));
-    }
-
-    private static long holdFrom(Agreement terms, long now) {
-        return terms.holdSeconds() == 0 ? NEVER : now + Nanos.seconds(terms.holdSeconds());
     }
 
     private boolean isConnected() {
@@ -371,7 +311,6 @@ public final class BgpSession {
         outbox.clear();
         state = new Idle();
         expiry = dialAt;
-        keepaliveAt = countAt = NEVER;
-        prefixesSent = 0;
+        keepaliveAt = NEVER;
     }
 }

@@ -1,9 +1,11 @@
 package dev.foghorn.protocol.bgp;
 
 import static dev.foghorn.core.address.Family.IPV4;
+import static dev.foghorn.core.address.Family.IPV6;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.foghorn.core.address.Family;
+import dev.foghorn.core.bgp.SessionSettings;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,6 +17,8 @@ record Capabilities(
         boolean extendedNextHop,
         Optional<Restart> restart) {
 
+    private static final int RESTART_SECONDS = 120;
+
     /** A speaker that offers nothing speaks plain RFC 4271. */
     static final Capabilities NONE = new Capabilities(Set.of(IPV4), false, false, false, Optional.empty());
 
@@ -24,6 +28,15 @@ record Capabilities(
      * @param forwarding the families whose traffic was still forwarded while the session was down
      */
     record Restart(boolean justRestarted, int seconds, Set<Family> forwarding) {}
+
+    static Capabilities ours(SessionSettings settings, boolean justRestarted) {
+        Set<Family> families = settings.families();
+        // The node forwards without us, so its forwarding state is always preserved.
+        Optional<Restart> restart = Optional.of(new Restart(justRestarted, RESTART_SECONDS, families))
+                .filter(_ -> settings.gracefulRestart());
+        boolean ipv4OverIpv6 = families.contains(IPV4) && settings.destination().family() == IPV6;
+        return new Capabilities(families, true, true, ipv4OverIpv6, restart);
+    }
 
     /** What both ends can do. The terms of a restart are ours. */
     Capabilities sharedWith(Capabilities theirs) {

@@ -15,6 +15,10 @@ import java.util.zip.CRC32;
 /** Our end of a connection, and the addresses that follow from it. */
 public record LocalEnd(String node, IpAddress address, List<HostLink> links, String device) {
 
+    LocalEnd among(List<HostLink> next) {
+        return new LocalEnd(node, address, next, device);
+    }
+
     /** The link that has our address. Several can have the same link-local one. */
     public Optional<HostLink> link() {
         return links.stream()
