@@ -137,8 +137,11 @@ final class Election {
 
     private void carryOn(Holding holding, Tenure tenure, long now) {
         if (tenure.displaced != null && tenure.displaced.presence() == Presence.PRESENT) {
-            tenure.displaced = null;
-        }
+            // Some clients may still be with it, if they or we were cut off when we took over.
+            if (tenure.cause != Cause.HANDED_OVER) {
+                tenures.reassert(holding, now);
+            }
+            tenure.displaced = null; }
         Contender own = field.own(holding.group, true);
         var candidate = holding.group.candidates().get(self);
         tenure.interfaces = candidate == null ? tenure.interfaces : candidate.interfaces();

@@ -7,7 +7,6 @@ import static dev.foghorn.protocol.time.Nanos.seconds;
 
 import dev.foghorn.protocol.liveness.Footing;
 import dev.foghorn.protocol.liveness.Membership;
-import dev.foghorn.protocol.liveness.Presence;
 
 /** What a holder does after it has been cut off: finds out what it has lost, and then calls its clients back. */
 final class Homecoming {
@@ -61,9 +60,7 @@ final class Homecoming {
     }
 
     private void askThoseUnheard(long now) {
-        if (membership.peers().stream()
-                .anyMatch(peer ->
-                        peer.presence() != Presence.PRESENT && !peer.presence().isGone())) {
+        if (membership.hasUnheardPeers()) {
             holdings.all().stream()
                     .filter(holding -> holding.tenure != null)
                     .forEach(holding -> inquiries.ask(holding, now));

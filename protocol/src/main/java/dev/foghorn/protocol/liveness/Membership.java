@@ -33,7 +33,8 @@ public final class Membership {
     /** All the slow conversations together come to about 50 packets a second each way, whatever their number. */
     private static final long SLOW_INTERVAL_PER_PEER = millis(20);
 
-    private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
+    private static final long LONG_STALL = millis(250);
+private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
 
     private final Identity self;
     private final Surroundings around;
@@ -116,6 +117,11 @@ public final class Membership {
         return unheard;
     }
 
+    /** Whether a host that we had lost along with everything else has only just answered again. */
+    public boolean hasJustHealed(long now) {
+        return footing != Footing.SURE && now < around.healedAt + seconds(1);
+    }
+
     /** Whether nothing at all answers. */
     public boolean isIsolated() {
         return around.witnesses.isIsolated();
@@ -138,7 +144,7 @@ public final class Membership {
     public void publish(List<Link> links, long now) {
         around.witnesses.startOver(now);
         if (links.stream().noneMatch(Link::works)) {
-            voice.backing.reset(now);
+            voice.backing.lose();
         }
         voice.journal.record(links);
         around.changed();
@@ -287,11 +293,15 @@ public final class Membership {
         }
         if (now - dueAt > self.pace().detection()) {
             around.witnesses.stalled(dueAt, lastHeard > dueAt, now);
-            if (around.witnesses.isRecovering(now)) {
-                voice.backing.reset(dueAt);
+            // One packet that was waiting does not show that the host itself kept running.
+if (around.witnesses.isRecovering(now) || now - dueAt > LONG_STALL) { voice.backing.lose();
+                voice.backing.healed(now);
             }
         }
         around.witnesses.advance(now);
+        if (isIsolated() && isOutOfTouch(now)) {
+            voice.backing.lose();
+        }
         long deadline = NEVER;
         Witnesses.Need need = Witnesses.Need.NONE;
         for (Agenda.Slot slot : around.agenda.due(now)) {
@@ -301,11 +311,12 @@ public final class Membership {
             need = ofPeer.compareTo(need) > 0 ? ofPeer : need;
         }
         around.witnesses.need(need, now);
-        if (around.lostOne) {
+        if (around.lostOne || now >= voice.backing.renewAt()) {
             around.lostOne = false;
             seekBacking(now);
         }
         callWitnesses(now);
+        deadline = Math.min(deadline, voice.backing.renewAt());
         dueAt = Math.max(now, Math.min(deadline, Math.min(around.agenda.nextAlarm(), around.witnesses.deadline(now))));
         return dueAt;
     }
@@ -323,15 +334,13 @@ public final class Membership {
     }
 
     private void seekBacking(long now) {
-        voice.backing.reset(now);
         long lost = around.ring.stream()
                 .filter(peer -> peer.presence() == Presence.DEAD || peer.presence() == Presence.DOUBTED)
                 .count();
-        if (2 * lost <= around.ring.size() && !around.witnesses.isIsolated()) {
-            voice.backing.answered(Backing.Backer.MOST_NODES, now);
+        if (voice.backing.reconsider(2 * lost <= around.ring.size() && !isIsolated(), now)) {
+            probeGateway(now);
+            checkApiServer();
         }
-        probeGateway(now);
-        checkApiServer();
     }
 
     private void probeGateway(long now) {

@@ -26,6 +26,7 @@ final class Surroundings {
     /** A peer that has turned out to be alive gets until then to tell us what it holds, or to defend it. */
     long sightingsFollowedUpAt = LONG_AGO;
 
+    long healedAt = LONG_AGO;
     long rejoinedAt = LONG_AGO;
     boolean changed;
 
@@ -46,6 +47,7 @@ final class Surroundings {
 
     void signOfLife(long now) {
         if (witnesses.signOfLife(now)) {
+            voice.backing.healed(now);
             lookForTheMissing(now);
         }
     }
@@ -57,6 +59,12 @@ final class Surroundings {
             sightingsFollowedUpAt = now + seconds(1);
         } else if (news.to() == Presence.PRESENT && (news.from() == Presence.DEAD || news.from() == Presence.DOUBTED)) {
             lookForTheMissing(now);
+        }
+        if (news.from() == Presence.DOUBTED && (news.to() == Presence.AWAY || news.to() == Presence.PRESENT)) {
+            healedAt = now;
+        }
+        if (news.to() == Presence.PRESENT) {
+            voice.backing.healed(now);
         }
         if (news.from() == Presence.DEAD && !voice.backing.reachedOutside()) {
             rejoinedAt = now;

@@ -20,7 +20,6 @@ final class Chaos {
     private final Simulation world;
     private final Referee referee;
     private final RandomGenerator random;
-    private long end;
 
     Chaos(Simulation world, Referee referee) {
         this.world = world;
@@ -28,9 +27,16 @@ final class Chaos {
         random = world.random;
     }
 
-    /** Strikes every few seconds for this long. Every fault has ended when it returns. */
+    /** Strikes once, and returns when the fault has ended and all is quiet again. */
+    void strikeOnce() {
+        long duration = someTime();
+        strike(pick(world.hosts), duration);
+        world.run(duration + ARP_RETRY + Referee.AFTERMATH);
+    }
+
+    /** Strikes every few seconds for this long, so that faults overlap. All have ended when it returns. */
     void run(long duration) {
-        end = world.time.now() + duration;
+        long end = world.time.now() + duration;
         while (world.time.now() < end - seconds(2)) {
             strike(pick(world.hosts), Math.min(someTime(), end - ARP_RETRY - world.time.now()));
             world.run(Math.min(random.nextLong(seconds(4)), end - world.time.now()));
@@ -106,6 +112,9 @@ final class Chaos {
 
     private void partition(Host host, String what, long duration, Lan.Block block) {
         referee.excuse(host, duration + ARP_RETRY);
+        if (world.hosts.size() == 2) {
+            referee.tooBriefToJudge(duration);
+        }
         referee.partitioned(duration);
         block(host + " " + what, duration, block);
         if (duration > seconds(3)) {
@@ -123,6 +132,7 @@ final class Chaos {
     private void cutRack(List<Host> rack, long duration) {
         List<String> names = rack.stream().map(host -> host.name).toList();
         rack.forEach(host -> referee.excuse(host, duration));
+        referee.tooBriefToJudge(duration);
         referee.partitioned(duration);
         block("the rack of " + rack, duration, (from, to, _) -> names.contains(from) != names.contains(to));
     }

@@ -4,13 +4,13 @@ import static dev.foghorn.protocol.time.Nanos.LONG_AGO;
 import static dev.foghorn.protocol.time.Nanos.millis;
 import static dev.foghorn.protocol.time.Nanos.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.fail;
 
 import dev.foghorn.core.address.Family;
 import dev.foghorn.core.address.IpAddress;
 import dev.foghorn.core.cluster.Service;
 import dev.foghorn.core.status.StatusObject;
 import dev.foghorn.protocol.simulation.Lan.Traffic;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +30,11 @@ final class Referee {
     private static final int LOOKS_TO_SETTLE = 4;
 
     /** The longest that a cause may take to have its effect: a stand-in's 5 s, and the asking after it. */
-    private static final long AFTERMATH = seconds(7);
+    static final long AFTERMATH = seconds(7);
 
     private static final long RECOVERY = seconds(3);
+
+    final List<String> needlessMoves = new ArrayList<>();
 
     private final Simulation world;
     private final Map<Host, Long> excusedUntil = new HashMap<>();
@@ -46,7 +48,7 @@ final class Referee {
 
     private long lossyUntil = LONG_AGO;
     private long partitionedUntil = LONG_AGO;
-    private long nodesEditedUntil = LONG_AGO;
+    private long anyMoveExcusedUntil = LONG_AGO;
 
     Referee(Simulation world) {
         this.world = world;
@@ -65,8 +67,15 @@ final class Referee {
         partitionedUntil = Math.max(partitionedUntil, world.time.now() + duration + RECOVERY);
     }
 
+    /** A cut that heals before the two sides have learnt how well connected they are may be settled either way. */
+    void tooBriefToJudge(long duration) {
+        if (duration < millis(300)) {
+            anyMoveExcusedUntil = Math.max(anyMoveExcusedUntil, world.time.now() + seconds(2));
+        }
+    }
+
     void planChanges(long duration) {
-        nodesEditedUntil = Math.max(nodesEditedUntil, world.time.now() + duration + AFTERMATH);
+        anyMoveExcusedUntil = Math.max(anyMoveExcusedUntil, world.time.now() + duration + AFTERMATH);
     }
 
     /** The edit bears on every address that must stay with this one. */
@@ -77,7 +86,7 @@ final class Referee {
                 .forEach(edited::addAll);
     }
 
-    /** From now on, fails the run when clients are moved off a holder that gave no cause. */
+    /** From now on, notes each time that clients are moved off a holder that gave no cause. */
     void watchForNeedlessMoves() {
         long now = world.time.now();
         lossyUntil = world.lan.loss > 0 ? now + seconds(1) : lossyUntil;
@@ -100,7 +109,7 @@ final class Referee {
                         && !unheard
                         && !hadCause(address, before, now)
                         && !rivals.get(address).contains(used)) {
-                    fail("needless move: %s left %s for %s", address, before, used);
+                    needlessMoves.add("%s left %s for %s at %.1f s".formatted(address, before, used, now / 1e9));
                 }
                 settled.put(address, used);
                 rivals.put(
@@ -121,7 +130,7 @@ final class Referee {
 
     private boolean hadCause(IpAddress address, Host holder, long now) {
         return now <= excusedUntil.getOrDefault(holder, LONG_AGO)
-                || now <= nodesEditedUntil
+                || now <= anyMoveExcusedUntil
                 || edited.contains(address);
     }
 
