@@ -76,7 +76,13 @@ final class Election {
         if (held != null) {
             if (rival != null
                     && Bid.of(rival)
-                            .beats(new Bid(self, held.kind, membership.backing(), holding.term), holding.group)) {
+                            .beats(
+                                    new Bid(
+                                            self,
+                                            held.kind,
+                                            membership.contact().backing(),
+                                            holding.term),
+                                    holding.group)) {
                 tenures.giveUp(holding, rival.peer());
             } else {
                 defendAgainst(rival, holding, held, now);
@@ -85,7 +91,7 @@ final class Election {
         }
         Outcome otherwise = holding.tenure == null ? contend(holding, rival, now) : THEIRS;
         Tenure tenure = holding.tenure;
-        if (membership.phase() != Phase.READY || membership.footing() != Footing.SURE) {
+        if (membership.phase() != Phase.READY || membership.contact().footing() != Footing.SURE) {
             return UNDECIDED;
         }
         if (tenure == null) {
@@ -141,7 +147,8 @@ final class Election {
             if (tenure.cause != Cause.HANDED_OVER) {
                 tenures.reassert(holding, now);
             }
-            tenure.displaced = null; }
+            tenure.displaced = null;
+        }
         Contender own = field.own(holding.group, true);
         var candidate = holding.group.candidates().get(self);
         tenure.interfaces = candidate == null ? tenure.interfaces : candidate.interfaces();
@@ -167,7 +174,7 @@ final class Election {
 
         // A holder that we can hear only on the LAN may have missed our one announcement.
         boolean muffled = tenure.displaced != null && tenure.displaced.presence() == Presence.MUFFLED;
-        return membership.footing() == Footing.SURE && (!muffled || nobodyDefends(holding, now));
+        return membership.contact().footing() == Footing.SURE && (!muffled || nobodyDefends(holding, now));
     }
 
     /** For a group that we do not hold. Returns the outcome if we still do not. */
@@ -222,7 +229,7 @@ final class Election {
     private boolean mayBeHeldUnheard(Holding holding, long now) {
         Peer holder = holding.holder;
         if (holder == null || holder.presence() == Presence.PRESENT) {
-            return holding.known && membership.hasUnheardPeers();
+            return holding.known && membership.contact().hasUnheardPeers();
         }
         // A host that has only just been found silent was asked about while it was probed.
         return !holding.known || now >= holder.silencedAt() + VERDICT_FRESH_FOR;
@@ -257,7 +264,7 @@ final class Election {
     }
 
     private boolean mayTake() {
-        return membership.phase() == Phase.READY && membership.footing() != Footing.UNSURE;
+        return membership.phase() == Phase.READY && membership.contact().footing() != Footing.UNSURE;
     }
 
     private boolean isOurTurn(Holding holding, Contender own, long now) {
@@ -301,7 +308,9 @@ final class Election {
     }
 
     private void take(Holding holding, Contender own, Cause cause, long now) {
-        Kind kind = membership.footing() == Footing.ALONE && cause != Cause.RESUMED ? Kind.PROVISIONAL : Kind.HELD;
+        Kind kind = membership.contact().footing() == Footing.ALONE && cause != Cause.RESUMED
+                ? Kind.PROVISIONAL
+                : Kind.HELD;
         if (holding.holder != null && holding.holder.presence() != Presence.PRESENT) {
             inquiries.follow(holding.holder, holding, now);
         }

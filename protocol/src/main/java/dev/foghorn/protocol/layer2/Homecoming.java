@@ -33,9 +33,9 @@ final class Homecoming {
 
     /** Returns the next deadline. */
     long advance(long now) {
-        if (membership.footing() != Footing.SURE) {
+        if (membership.contact().footing() != Footing.SURE) {
             away = true;
-            askAt = membership.isIsolated() ? NEVER : Math.min(askAt, now + ASK_AFTER);
+            askAt = membership.contact().isIsolated() ? NEVER : Math.min(askAt, now + ASK_AFTER);
             asked &= askAt != NEVER;
             if (!asked && now >= askAt) {
                 asked = true;
@@ -43,9 +43,9 @@ final class Homecoming {
             }
             return asked ? NEVER : askAt;
         }
-        if (membership.rejoinedAt() > renewedAt) {
-            if (now < membership.rejoinedAt() + RIVALS_HEARD_WITHIN) {
-                return membership.rejoinedAt() + RIVALS_HEARD_WITHIN;
+        if (membership.contact().rejoinedAt() > renewedAt) {
+            if (now < membership.contact().rejoinedAt() + RIVALS_HEARD_WITHIN) {
+                return membership.contact().rejoinedAt() + RIVALS_HEARD_WITHIN;
             }
             away = true;
         }
@@ -60,7 +60,7 @@ final class Homecoming {
     }
 
     private void askThoseUnheard(long now) {
-        if (membership.hasUnheardPeers()) {
+        if (membership.contact().hasUnheardPeers()) {
             holdings.all().stream()
                     .filter(holding -> holding.tenure != null)
                     .forEach(holding -> inquiries.ask(holding, now));

@@ -83,7 +83,7 @@ public final class Layer2Speaker {
 
     public void network(HostNetwork next, long now) {
         network = next;
-        membership.gateway(next.gateway());
+        membership.contact().gateway(next.gateway());
         links.update(next.links(), membership.member().address(), now);
     }
 
@@ -143,7 +143,7 @@ public final class Layer2Speaker {
     }
 
     private void takeAttendance() {
-        boolean trusted = isReady() && membership.footing() == Footing.SURE;
+        boolean trusted = isReady() && membership.contact().footing() == Footing.SURE;
         // With liveness off, a Ready node that has published nothing may or may not have a speaker.
         Predicate<Peer> certain = peer -> peer.presence() == Presence.PRESENT
                 && (peer.hasBeenHeard() || !peer.member().links().isEmpty());

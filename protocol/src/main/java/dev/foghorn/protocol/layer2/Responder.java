@@ -105,7 +105,7 @@ final class Responder {
      * thing that they are sure to agree on.
      */
     private boolean yields(Holding holding, Tenure tenure, Peer rival, long now) {
-        boolean wasOnTheWrongSide = membership.backing() == 0 && rival.hasJustReturned(now);
+        boolean wasOnTheWrongSide = membership.contact().backing() == 0 && rival.hasJustReturned(now);
         if (tenure.kind != Kind.HELD || tenures.isOutOfTouch(tenure, now) || wasOnTheWrongSide) {
             return true;
         }

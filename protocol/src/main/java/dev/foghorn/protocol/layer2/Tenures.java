@@ -132,7 +132,9 @@ final class Tenures {
      * former holder is then just as cut off, and one of the two has to stay.
      */
     boolean isOutOfTouch(Tenure tenure, long now) {
-        return tenure.kind != Kind.PROVISIONAL && (membership.hasJustHealed(now) || membership.isOutOfTouch(now));
+        return tenure.kind != Kind.PROVISIONAL
+                && (membership.contact().hasJustHealed(now)
+                        || membership.contact().isOutOfTouch(now));
     }
 
     void answerOn(Holding holding, List<Outlet> outlets) {

@@ -19,52 +19,42 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One speaker's view of all the others. */
 public final class Membership {
     public static final int LARGEST_PACKET = Voice.LARGEST_PACKET;
 
-    private static final int WATCHERS = 3;
+    static final int WATCHERS = 3;
 
     /** All the slow conversations together come to about 50 packets a second each way, whatever their number. */
     private static final long SLOW_INTERVAL_PER_PEER = millis(20);
 
-    private static final long LONG_STALL = millis(250);
-private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
+    private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
 
     private final Identity self;
     private final Surroundings around;
     private final Voice voice;
+    private final Contact contact;
     private final OwnProxy proxy = new OwnProxy();
     private final Map<String, Peer> byName = new HashMap<>();
     private final Map<Long, Peer> byProbeNonce = new HashMap<>();
     private final Map<Mac, Peer> byMac = new HashMap<>();
-    private final long gatewayNonce;
 
     private Member member;
     private Condition condition;
-    private Optional<IpAddress> gateway = Optional.empty();
     private boolean ringChanged;
     private boolean othersHaveProxies;
-    private boolean unheard;
-    private int doubted;
-    private int notGone;
 
-    private Footing footing = Footing.SURE;
     private long toldVersion;
-    private long dueAt = NEVER;
-    private long lastHeard;
 
     public Membership(
             Identity self, byte[] secret, LivenessOutputs outputs, Observer observer, RandomGenerator random) {
         this.self = self;
         voice = new Voice(self.node(), random.nextLong() | 1, self.pace(), new Keyring(secret), outputs);
         around = new Surroundings(voice, outputs, observer, random);
-        gatewayNonce = random.nextLong();
+        contact = new Contact(around);
         member = Member.unlisted(self.node(), Optional.empty());
         condition = new Condition(List.of(), ProxyHealth.UNKNOWN, false);
     }
@@ -98,42 +88,12 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
         return around.claims;
     }
 
-    public Footing footing() {
-        return footing;
-    }
-
-    /** Of two nodes that claim an address, the one with the higher number was better connected when they parted. */
-    public int backing() {
-        return voice.backing.weight();
-    }
-
-    /** When a node last came back that we had lost along with everything outside the cluster. */
-    public long rejoinedAt() {
-        return around.rejoinedAt;
-    }
-
-    /** Whether any node could hold an address without our knowing. */
-    public boolean hasUnheardPeers() {
-        return unheard;
-    }
-
-    /** Whether a host that we had lost along with everything else has only just answered again. */
-    public boolean hasJustHealed(long now) {
-        return footing != Footing.SURE && now < around.healedAt + seconds(1);
-    }
-
-    /** Whether nothing at all answers. */
-    public boolean isIsolated() {
-        return around.witnesses.isIsolated();
+    public Contact contact() {
+        return contact;
     }
 
     public Phase phase() {
         return voice.phase;
-    }
-
-    /** Whether the rest of the cluster has probably moved on without us. */
-    public boolean isOutOfTouch(long now) {
-        return around.witnesses.isOutOfTouch(now);
     }
 
     public void enter(Phase phase) {
@@ -142,20 +102,13 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
     }
 
     public void publish(List<Link> links, long now) {
-        around.witnesses.startOver(now);
-        if (links.stream().noneMatch(Link::works)) {
-            voice.backing.lose();
-        }
+        contact.linksChanged(links, now);
         voice.journal.record(links);
         around.changed();
     }
 
     public void publish(Claim claim) {
         voice.journal.record(claim);
-    }
-
-    public void gateway(Optional<IpAddress> address) {
-        gateway = address;
     }
 
     public void rotateKey(byte[] secret, long now) {
@@ -167,6 +120,7 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
         var listed = new HashMap<String, Member>();
         members.forEach(each -> listed.put(each.node(), each));
         member = Optional.ofNullable(listed.remove(self.node())).orElse(member);
+        contact.apiServerIsLocal(member.controlPlane());
         for (Peer peer : List.copyOf(around.ring)) {
             Member next = listed.remove(peer.name());
             if (next != null) {
@@ -215,10 +169,9 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
             peer = add(Member.unlisted(beat.sender(), Optional.of(from)), Presence.LAPSED, now);
         }
         Rejection stale = peer.receive(beat, now);
-        lastHeard = stale == null ? now : lastHeard;
-        Peer suspect = stale == null ? byName.get(beat.suspect()) : null;
-        if (suspect != null) {
-            suspect.alarm(now);
+        if (stale == null) {
+            contact.heardSpeaker(now);
+            Optional.ofNullable(byName.get(beat.suspect())).ifPresent(suspect -> suspect.alarm(now));
         }
         return stale;
     }
@@ -227,15 +180,13 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
         Peer peer = byProbeNonce.get(echo.nonce());
         if (peer != null) {
             peer.echoed(echo, now);
-        } else if (echo.nonce() == gatewayNonce && now - echo.sentAt() < seconds(1)) {
-            voice.backing.answered(Backing.Backer.GATEWAY, now);
-            around.signOfLife(now);
+        } else {
+            contact.echoed(echo, now);
         }
     }
 
     public void apiServerAnswered(long now) {
-        voice.backing.answered(Backing.Backer.API_SERVER, now);
-        around.signOfLife(now);
+        contact.answered(Backing.Backer.API_SERVER, now);
     }
 
     public void proxyChecked(String node, ProxyAnswer answer, long now) {
@@ -270,15 +221,10 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
             around.changed = false;
             takeStock(now);
         }
-        Footing before = footing;
-        footing = findFooting(now);
-        if (changed || footing != before) {
+        if (contact.findFooting(now) || changed) {
             around.observer.membershipChanged();
         }
-        if (footing != Footing.SURE && now < around.sightingsFollowedUpAt) {
-            deadline = Math.min(deadline, around.sightingsFollowedUpAt);
-        }
-        return changed && self.livenessOn() ? now : deadline;
+        return changed && self.livenessOn() ? now : Math.min(deadline, contact.footingDeadline(now));
     }
 
     /** Whether something has been published that the peers have yet to be sent. */
@@ -291,17 +237,7 @@ private static final IpAddress LOOPBACK = IpAddress.of("127.0.0.1");
             toldVersion = voice.journal.latest();
             around.ring.forEach(Peer::wake);
         }
-        if (now - dueAt > self.pace().detection()) {
-            around.witnesses.stalled(dueAt, lastHeard > dueAt, now);
-            // One packet that was waiting does not show that the host itself kept running.
-if (around.witnesses.isRecovering(now) || now - dueAt > LONG_STALL) { voice.backing.lose();
-                voice.backing.healed(now);
-            }
-        }
-        around.witnesses.advance(now);
-        if (isIsolated() && isOutOfTouch(now)) {
-            voice.backing.lose();
-        }
+        contact.beginTurn(now);
         long deadline = NEVER;
         Witnesses.Need need = Witnesses.Need.NONE;
         for (Agenda.Slot slot : around.agenda.due(now)) {
@@ -310,52 +246,7 @@ if (around.witnesses.isRecovering(now) || now - dueAt > LONG_STALL) { voice.back
             Witnesses.Need ofPeer = peer.needOfWitness();
             need = ofPeer.compareTo(need) > 0 ? ofPeer : need;
         }
-        around.witnesses.need(need, now);
-        if (around.lostOne || now >= voice.backing.renewAt()) {
-            around.lostOne = false;
-            seekBacking(now);
-        }
-        callWitnesses(now);
-        deadline = Math.min(deadline, voice.backing.renewAt());
-        dueAt = Math.max(now, Math.min(deadline, Math.min(around.agenda.nextAlarm(), around.witnesses.deadline(now))));
-        return dueAt;
-    }
-
-    private void callWitnesses(long now) {
-        if (around.witnesses.call(now)) {
-            probeGateway(now);
-            // Those that we have lost are asked too: an answer from one of them means that a cut has healed.
-            Stream.concat(some(peer -> peer.presence() == Presence.DOUBTED), some(Peer::couldBeWitness))
-                    .forEach(peer -> peer.probe(now));
-        }
-        if (around.witnesses.callApiServer(now)) {
-            checkApiServer();
-        }
-    }
-
-    private void seekBacking(long now) {
-        long lost = around.ring.stream()
-                .filter(peer -> peer.presence() == Presence.DEAD || peer.presence() == Presence.DOUBTED)
-                .count();
-        if (voice.backing.reconsider(2 * lost <= around.ring.size() && !isIsolated(), now)) {
-            probeGateway(now);
-            checkApiServer();
-        }
-    }
-
-    private void probeGateway(long now) {
-        gateway.ifPresent(address -> around.outputs.sendProbe(address, new Echo(gatewayNonce, now)));
-    }
-
-    /** An API server on this very host would answer through any cut. */
-    private void checkApiServer() {
-        if (!member.controlPlane()) {
-            around.outputs.checkApiServer();
-        }
-    }
-
-    private Stream<Peer> some(Predicate<Peer> wanted) {
-        return around.ring.stream().filter(wanted).limit(WATCHERS);
+        return contact.endTurn(need, Math.min(deadline, around.agenda.nextAlarm()), now);
     }
 
     private long checkOwnProxy(long now) {
@@ -392,34 +283,17 @@ if (around.witnesses.isRecovering(now) || now - dueAt > LONG_STALL) { voice.back
 
     /** Works out everything that follows from the peers' presence and condition. */
     private void takeStock(long now) {
-        doubted = notGone = 0;
-        othersHaveProxies = unheard = false;
+        contact.countPeers();
+        int notGone = 0;
+        othersHaveProxies = false;
         byMac.clear();
         for (Peer peer : around.ring) {
             peer.watch(notGone < WATCHERS, now);
             notGone += peer.presence().isGone() ? 0 : 1;
-            doubted += peer.presence() == Presence.DOUBTED ? 1 : 0;
-            unheard |= peer.presence() != Presence.PRESENT;
+
             othersHaveProxies |= peer.condition().proxy() == ProxyHealth.PASSING;
             peer.condition().links().forEach(link -> byMac.put(link.mac(), peer));
         }
         condition = new Condition(voice.journal.links(), voice.proxy, member.draining());
-    }
-
-    /**
-     * Losing the only other node is as likely its fault as ours. Losing two or three at once is probably ours, so we
-     * wait in case the cut is brief. Losing more with no witness left is surely ours.
-     */
-    private Footing findFooting(long now) {
-        if (doubted == 0
-                && (footing == Footing.SURE
-                        ? !isOutOfTouch(now)
-                        : around.witnesses.confirm(now) && now >= around.sightingsFollowedUpAt)) {
-            return Footing.SURE;
-        }
-        boolean alone = notGone == 1
-                ? around.witnesses.isIsolated()
-                : notGone <= WATCHERS && around.witnesses.isLongIsolated(now);
-        return alone && !around.witnesses.isRecovering(now) ? Footing.ALONE : Footing.UNSURE;
     }
 }

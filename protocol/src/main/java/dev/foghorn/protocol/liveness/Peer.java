@@ -16,8 +16,6 @@ import dev.foghorn.core.election.Member;
 import dev.foghorn.core.election.ProxyHealth;
 import dev.foghorn.core.link.Link;
 import dev.foghorn.protocol.bfd.BfdState;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Another node: all the evidence about it, and the {@link Presence} that follows. */
@@ -26,7 +24,6 @@ public final class Peer {
     private static final long LAN_SIGN_LASTS = millis(2500);
 
     private static final long BRIEF_STALL = seconds(2);
-    private static final long BLOCKED_AFTER = seconds(3);
     private static final long RETRIAL_INTERVAL = millis(25);
 
     /** By then a lost packet or two is an unlikely cause, and there is still time for others to probe. */
@@ -37,17 +34,13 @@ public final class Peer {
     private final Surroundings around;
     private final HostWatch host;
     private final Grace grace;
+    private final Testimony testimony;
+    private final Complaints complaints;
     private final Agenda.Slot slot = new Agenda.Slot(this);
 
     private Member member;
-    private Condition condition;
-    private Beat.Status status = new Beat.Status(Phase.BOOTING, ProxyHealth.UNKNOWN, 0, 0, 0);
-    private List<Link> toldLinks = List.of();
-    private List<Link> seenLinks = List.of();
-    private boolean mayHaveClaims;
 
     private Presence presence;
-    private long inPresenceSince;
     private boolean speaking;
     private boolean watched;
     private long retriedAt = LONG_AGO;
@@ -57,8 +50,6 @@ public final class Peer {
     private long lastSpoke = LONG_AGO;
     private long lastOnLan = LONG_AGO;
     private long condemnedIncarnation;
-    private boolean reportedBlocked;
-    private boolean reportedDeaf;
     private boolean dismissed;
     private boolean stranger;
 
@@ -75,8 +66,8 @@ public final class Peer {
         host = new HostWatch(now);
         grace = new Grace(now);
         stranger = presence == LAPSED;
-        inPresenceSince = now;
-        condition = new Condition(member.links(), ProxyHealth.UNKNOWN, member.draining());
+        testimony = new Testimony(this, member, around);
+        complaints = new Complaints(member.node(), around.outputs);
     }
 
     public String name() {
@@ -96,19 +87,19 @@ public final class Peer {
         return silencedAt;
     }
 
-    /** See {@link Membership#backing}. */
+    /** See {@link Contact#backing}. */
     public int backing() {
-        return status.backing();
+        return testimony.status().backing();
     }
 
     public Condition condition() {
-        return condition;
+        return testimony.condition();
     }
 
     /** Whether it will probably be {@link Presence#PRESENT} in a moment: it has a plan, or has only just fallen quiet. */
     public boolean isExpected(long now) {
         if (conversation.isUp()) {
-            return status.phase() != Phase.BOOTING;
+            return testimony.status().phase() != Phase.BOOTING;
         }
         return isOnWatch() && !grace.saidGoodbye() && now < lastSpoke + BRIEF_STALL;
     }
@@ -119,7 +110,7 @@ public final class Peer {
     }
 
     public boolean isListening() {
-        return conversation.isUp() && status.phase() == Phase.LISTENING;
+        return conversation.isUp() && testimony.status().phase() == Phase.LISTENING;
     }
 
     public boolean hasBeenHeard() {
@@ -144,12 +135,8 @@ public final class Peer {
 
     /** For a node whose links nobody has told us: one that its kernel has shown by answering ARP or NDP. */
     public void seenOn(Link link) {
-        if (!seenLinks.contains(link)) {
-            seenLinks = Stream.concat(
-                            seenLinks.stream().filter(old -> !old.name().equals(link.name())), Stream.of(link))
-                    .toList();
-            reassess();
-        }
+        testimony.seenOn(link);
+        testimony.reassess(member, speaking);
     }
 
     void describe(Member next, long now) {
@@ -165,7 +152,7 @@ public final class Peer {
             member = next;
             conversation.reachAt(next.address());
             around.changed();
-            reassess();
+            testimony.reassess(member, speaking);
             wake();
         }
     }
@@ -198,65 +185,49 @@ public final class Peer {
         }
         boolean wasUp = conversation.isUp();
         if (conversation.hear(beat, now)) {
-            if (status.backing() != beat.status().backing() && mayHaveClaims) {
-                around.changed();
-            }
-            status = beat.status();
+            testimony.hear(beat.status());
             beat.update().ifPresent(page -> read(page, now));
             weigh(beat.bfd().state(), wasUp, now);
-            reassess();
+            testimony.reassess(member, speaking);
         }
         return null;
     }
 
     private void restarted(long now) {
         setSpeaking(false, now);
-        forgetClaims();
+        testimony.forgetClaims();
         conversation.hurry(now);
     }
 
     private void read(Update page, long now) {
         if (conversation.startsOver(page)) {
             setSpeaking(false, now);
-            forgetClaims();
+            testimony.forgetClaims();
         }
         if (conversation.read(page)) {
-            toldLinks = page.links().orElse(toldLinks);
-            for (Claim claim : page.claims()) {
-                mayHaveClaims = true;
-                around.claims.put(this, claim);
-                around.observer.claimChanged(claim, now);
-            }
+            testimony.read(page, now);
         }
     }
 
     /** It has left the roster. Whoever still refers to it finds it gone. */
     void dismiss() {
-        forgetClaims();
+        testimony.forgetClaims();
         presence = LAPSED;
         dismissed = true;
-    }
-
-    private void forgetClaims() {
-        if (mayHaveClaims) {
-            around.claims.forget(this);
-        }
-        mayHaveClaims = false;
     }
 
     private void weigh(BfdState theirState, boolean wasUp, long now) {
         // A packet in any other state shows only that its sender can send. A host that cannot receive serves nobody.
         if (theirState == BfdState.UP || theirState == BfdState.INIT) {
-
             host.signOfLife(now);
-            // A session that is up shows that its sender heard us a while ago. Only a handshake or a probe shows that
-            // it
-            // hears us now.
+            // A session that is up shows only that its sender heard us a while ago.
+            // It takes a handshake or a probe to show that it hears us now.
             if (conversation.isUp() && (!wasUp || !host.answersProbes())) {
                 around.signOfLife(now);
             }
         }
-        boolean ready = status.phase() == Phase.READY && (speaking || conversation.hasReadUpTo(status.latest()));
+        boolean ready = testimony.status().phase() == Phase.READY
+                && (speaking || conversation.hasReadUpTo(testimony.status().latest()));
         setSpeaking(conversation.isUp() && ready, now);
         lastSpoke = speaking || theirState == BfdState.ADMIN_DOWN ? now : lastSpoke;
         if (theirState == BfdState.ADMIN_DOWN) {
@@ -278,17 +249,6 @@ public final class Peer {
             }
         }
         speaking = next;
-    }
-
-    private void reassess() {
-        List<Link> links =
-                !toldLinks.isEmpty() || speaking ? toldLinks : member.links().isEmpty() ? seenLinks : member.links();
-        if (!links.equals(condition.links())
-                || status.proxy() != condition.proxy()
-                || member.draining() != condition.draining()) {
-            condition = new Condition(links, status.proxy(), member.draining());
-            around.changed();
-        }
     }
 
     void echoed(Echo echo, long now) {
@@ -370,9 +330,10 @@ public final class Peer {
             probe(now);
         }
         enter(judge(now), now);
+        complaints.review(presence, host, watched, now);
         deadline = Math.min(
                 Math.min(conversation.speak(now), isOnWatch() ? host.deadline() : NEVER),
-                Math.min(followUp(now), reviewAt(now)));
+                Math.min(checkProxy(now), reviewAt(now)));
         wakeAt = Math.min(deadline, conversation.willingAt());
     }
 
@@ -465,27 +426,18 @@ public final class Peer {
                 host.misjudged(pace(), now);
             }
             condemnedIncarnation = 0;
-            reportedBlocked = stranger = false;
+            stranger = false;
         }
         leftDeadAt = presence == DEAD ? now : leftDeadAt;
         var news = new PeerNews.Changed(name(), presence, next);
         presence = next;
-        inPresenceSince = now;
         around.presenceChanged(news, now);
     }
 
-    /** Checks the proxy and tells the operator, as far as either is due. Returns the next deadline. */
-    private long followUp(long now) {
-        if (presence == MUFFLED && !reportedBlocked && now >= inPresenceSince + BLOCKED_AFTER) {
-            reportedBlocked = true;
-            around.outputs.report(new PeerNews.PortBlocked(name()));
-        }
-        if (reportedDeaf ? host.answersProbes() : watched && host.ignoresProbes()) {
-            reportedDeaf = !reportedDeaf;
-            around.outputs.report(
-                    reportedDeaf ? new PeerNews.IgnoresProbes(name()) : new PeerNews.AnswersProbes(name()));
-        }
-        boolean worthChecking = presence == AWAY || (presence == PRESENT && status.proxy() == ProxyHealth.PASSING);
+    /** Returns when the next check is due. */
+    private long checkProxy(long now) {
+        boolean worthChecking =
+                presence == AWAY || (presence == PRESENT && testimony.status().proxy() == ProxyHealth.PASSING);
         if (worthChecking && now >= grace.checkProxyAt()) {
             grace.checkingProxy(presence == AWAY, now);
             member.address().ifPresent(address -> around.outputs.checkProxy(name(), address));
@@ -495,7 +447,7 @@ public final class Peer {
 
     /** The slower of the two nodes' settings, so one node can be given more time alone. */
     private Pace pace() {
-        return around.voice.pace.orSlower(millis(status.detectionMillis()));
+        return around.voice.pace.orSlower(millis(testimony.status().detectionMillis()));
     }
 
     @Override

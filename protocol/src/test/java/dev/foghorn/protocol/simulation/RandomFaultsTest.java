@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.foghorn.core.address.Family;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -20,19 +19,20 @@ class RandomFaultsTest {
     private static final long RUNS = Long.getLong("simulation.runs", 100);
     private static final String NEEDLESS = "needless move";
 
-    private static final Consumer<Chaos> IN_TURN =
-            chaos -> IntStream.range(0, 10).forEach(_ -> chaos.strikeOnce());
-    private static final Consumer<Chaos> OVERLAPPING = chaos -> chaos.run(seconds(40));
+    private enum Faults {
+        IN_TURN,
+        OVERLAPPING
+    }
 
     @Test
     void withOneFaultAtATimeEveryCheckHolds() {
-        assertThat(failures(seeds(), IN_TURN, Bug.NONE)).isEmpty();
+        assertThat(failures(seeds(), Faults.IN_TURN, Bug.NONE)).isEmpty();
     }
 
     /** Several faults at once can leave two nodes with equally good stories, and then the older holder may win again. */
     @Test
     void withOverlappingFaultsEverythingConvergesAndNeedlessMovesAreRare() {
-        List<String> failures = failures(seeds(), OVERLAPPING, Bug.NONE).toList();
+        List<String> failures = failures(seeds(), Faults.OVERLAPPING, Bug.NONE).toList();
 
         System.out.printf(
                 "%d of %d histories with overlapping faults had a needless move%n", failures.size(), seeds().count());
@@ -48,7 +48,7 @@ class RandomFaultsTest {
         "STATUSES_ARE_NEVER_DELETED, true statuses"
     })
     void eachCheckCatchesAPlantedBug(Bug bug, String check) {
-        assertThat(failures(LongStream.range(0, 50), IN_TURN, bug).anyMatch(failure -> failure.contains(check)))
+        assertThat(failures(LongStream.range(0, 50), Faults.IN_TURN, bug).anyMatch(failure -> failure.contains(check)))
                 .isTrue();
     }
 
@@ -56,8 +56,8 @@ class RandomFaultsTest {
     void aSeedReplaysExactly() {
         Simulation first = world(7);
         Simulation again = world(7);
-        play(first, OVERLAPPING);
-        play(again, OVERLAPPING);
+        play(first, Faults.OVERLAPPING);
+        play(again, Faults.OVERLAPPING);
         assertThat(again.trace).hasSizeGreaterThan(20).isEqualTo(first.trace);
         assertThat(again.packets).isEqualTo(first.packets);
     }
@@ -66,11 +66,11 @@ class RandomFaultsTest {
         return SEED != null ? LongStream.of(SEED) : LongStream.range(0, RUNS);
     }
 
-    private static Stream<String> failures(LongStream seeds, Consumer<Chaos> faults, Bug bug) {
+    private static Stream<String> failures(LongStream seeds, Faults faults, Bug bug) {
         return seeds.mapToObj(seed -> failure(seed, faults, bug)).flatMap(Optional::stream);
     }
 
-    private static Optional<String> failure(long seed, Consumer<Chaos> faults, Bug bug) {
+    private static Optional<String> failure(long seed, Faults faults, Bug bug) {
         Simulation world = world(seed);
         world.bug = bug;
         try {
@@ -94,7 +94,7 @@ class RandomFaultsTest {
         return world;
     }
 
-    private static void play(Simulation world, Consumer<Chaos> faults) {
+    private static void play(Simulation world, Faults faults) {
         for (int i = 0; i < 2; i++) {
             world.expose(Family.IPV4);
             world.expose(Family.IPV6);
@@ -102,7 +102,11 @@ class RandomFaultsTest {
         }
         var referee = new Referee(world.boot());
         referee.watchForNeedlessMoves();
-        faults.accept(new Chaos(world, referee));
+        var chaos = new Chaos(world, referee);
+        switch (faults) {
+            case IN_TURN -> IntStream.range(0, 10).forEach(_ -> chaos.strikeOnce());
+            case OVERLAPPING -> chaos.run(seconds(40));
+        }
 
         world.run(Referee.ONE_HOLDER_WITHIN);
         referee.assertOneHolderEach();
