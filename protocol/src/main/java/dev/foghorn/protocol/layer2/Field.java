@@ -105,13 +105,13 @@ final class Field {
 
     /**
      * Whether it falls to us to answer for a holder whose speaker is away. The successor does; if there is none, any
-     * speaker on the holder's LAN will do, since it only repeats what the holder would say.
+     * speaker on the holder's LAN will do, since it only repeats what the holder would say. Nobody answers for a host that is probably dead.
      */
     boolean standsIn(Holding holding, Peer holder) {
         SharingGroup group = holding.group;
         Predicate<List<Link>> onItsLan = links -> links.stream()
                 .anyMatch(link -> counterpart(link, group.addresses().getFirst(), holder, group) != null);
-        if (!onItsLan.test(membership.condition().links())) {
+        if (holder.isHostInQuestion() || !onItsLan.test(membership.condition().links())) {
             return false;
         }
         Contender own = own(group, false);

@@ -47,6 +47,7 @@ public final class Peer {
     private long silencedAt = LONG_AGO;
     private long leftDeadAt = LONG_AGO;
     private boolean alarmed;
+    private boolean hostInQuestion;
     private long lastSpoke = LONG_AGO;
     private long lastOnLan = LONG_AGO;
     private long condemnedIncarnation;
@@ -107,6 +108,11 @@ public final class Peer {
     /** Whether it was taken for dead until a moment ago. */
     public boolean hasJustReturned(long now) {
         return presence == DEAD || now < leftDeadAt + seconds(2);
+    }
+
+    /** Whether its host was already missing probes when its speaker fell quiet, and has answered none since. */
+    public boolean isHostInQuestion() {
+        return hostInQuestion;
     }
 
     public boolean isListening() {
@@ -243,6 +249,7 @@ public final class Peer {
             grace.calibrateAt(now + around.random.nextLong(around.slowInterval));
         } else if (speaking && !next) {
             host.lostSpeaker(pace(), now);
+            hostInQuestion = host.missed() > 0;
             grace.begin(now);
             if (watched) {
                 conversation.hurry(now);
@@ -253,6 +260,10 @@ public final class Peer {
 
     void echoed(Echo echo, long now) {
         if (host.echoed(echo.sentAt(), now)) {
+            if (hostInQuestion) {
+                hostInQuestion = false;
+                around.changed();
+            }
             around.signOfLife(now);
             wake();
         }

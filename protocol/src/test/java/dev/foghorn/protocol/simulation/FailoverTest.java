@@ -38,6 +38,20 @@ class FailoverTest extends OneAddress {
     }
 
     @Test
+    void nobodyAnswersForAHostThatIsMissingItsProbes() {
+        boot(new Simulation(1, 3));
+        prefer(first);
+        // Its penalty opens a gap between losing its speaker and losing its host.
+        pauseWholeHost(millis(400));
+        world.run(seconds(10));
+
+        first.powerOff();
+
+        assertThat(world.run(millis(300)).answers(address)).isEmpty();
+        assertThat(world.run(seconds(1)).answers(address)).containsExactly(second);
+    }
+
+    @Test
     void aHostThatDiesWhileItsSpeakerIsAwayIsFailedOverJustAsFast() {
         boot(new Simulation(1, 8));
         first.stop();
