@@ -6,6 +6,7 @@ import static dev.foghorn.lab.support.Await.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.foghorn.core.address.IpAddress;
+import dev.foghorn.lab.cluster.Node;
 import dev.foghorn.lab.host.Link;
 import dev.foghorn.lab.host.Segment;
 import dev.foghorn.lab.probe.Claim;
@@ -92,6 +93,24 @@ class FailoverIT extends FailoverScenario {
         serveWith("--detection-time=12ms");
 
         assertClientsFollow(second, first::powerOff);
+    }
+
+    @Test
+    void speakersThatHaveNoPodsFindEachOtherByTheirObjectsEvenWhenBoundToAWildcard() {
+        lab.stopFoghorn();
+        lab.nodes().forEach(node -> node.speaker().useFlags("--ml-labels=app=nothing", "--ml-bindaddr=::"));
+        lab.startFoghorn();
+        eventually(() -> assertThat(lab.cluster().list("Speaker")).hasSize(3));
+
+        lab.layer2();
+        web = web().expose();
+        Node holder = lab.holder(V4);
+        assertServedBy(holder, web);
+
+        holder.powerOff();
+
+        eventually(() -> assertThat(web.reportedNodes()).singleElement().isNotEqualTo(holder.name()));
+        assertServedBy(lab.holder(V4), web);
     }
 
     @Test
