@@ -11,6 +11,8 @@ public final class SystemCallException extends IOException {
     static final int EAGAIN = 11;
     static final int ENOMEM = 12;
     static final int ENOBUFS = 105;
+    private static final int ETIMEDOUT = 110;
+    private static final int EHOSTUNREACH = 113;
 
     private final int errno;
 
@@ -30,6 +32,11 @@ public final class SystemCallException extends IOException {
     @Override
     public String getMessage() {
         return String.valueOf(super.getMessage());
+    }
+
+    /** Whether the other end, or its neighbour entry, never answered. */
+    public boolean meansSilence() {
+        return errno == ETIMEDOUT || errno == EHOSTUNREACH;
     }
 
     public boolean lacksPrivilege() {

@@ -124,6 +124,8 @@ final class BfdPath {
 
         @Override
         public void pathFailed(String why) {
+            // A passive session now sends nothing, so nothing else would stop its last Up from being repeated.
+            Optional.ofNullable(sender).ifPresent(BfdSender::standDown);
             onFailure.accept(why);
         }
     }

@@ -1,9 +1,11 @@
 package dev.foghorn.app.bgp;
 
 import static dev.foghorn.protocol.time.Nanos.NEVER;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.foghorn.core.bgp.BfdSettings;
+import dev.foghorn.core.link.HostLink;
 import dev.foghorn.linux.Endpoint;
 import dev.foghorn.linux.SystemCallException;
 import dev.foghorn.linux.TtlSocket;
@@ -11,6 +13,7 @@ import dev.foghorn.protocol.bfd.BfdMonitor;
 import dev.foghorn.protocol.time.Nanos;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -38,6 +41,7 @@ final class BfdPaths {
     private final Map<String, Request> requests = new TreeMap<>();
     private final Map<BfdPath.Route, BfdPath> paths = new HashMap<>();
     private final Map<Port, TtlSocket> listeners = new HashMap<>();
+    private Map<String, Integer> deviceIndexes = Map.of();
     private long reconcileAt = NEVER;
 
     BfdPaths(Host host) {
@@ -76,8 +80,14 @@ final class BfdPaths {
     private void reconcile(long now) {
         var wanted = new HashMap<BfdPath.Route, BfdSettings>();
         requests.values().forEach(request -> wanted.putIfAbsent(request.route(), request.profile()));
-        retain(paths, wanted.keySet(), path -> path.shutDown(now));
-        retain(listeners, wanted.keySet().stream().map(Port::of).collect(toSet()), host::close);
+        // A socket stays bound to a device that has been deleted, even when another takes its name.
+        Map<String, Integer> before = deviceIndexes;
+        deviceIndexes = host.links.stream().collect(toMap(HostLink::name, HostLink::index, (first, _) -> first));
+        Set<BfdPath.Route> intact = wanted.keySet().stream()
+                .filter(route -> Objects.equals(before.get(route.device()), deviceIndexes.get(route.device())))
+                .collect(toSet());
+        retain(paths, intact, path -> path.shutDown(now));
+        retain(listeners, intact.stream().map(Port::of).collect(toSet()), host::close);
         reconcileAt = NEVER;
         wanted.forEach((route, profile) -> {
             BfdPath path =

@@ -48,8 +48,12 @@ final class BfdSender {
             understudy.ifPresent(
                     timer -> timer.standBy(bytesOf(packet.repeated()), nextWithin + nextWithin / 4, nextWithin));
         } else {
-            understudy.ifPresent(Understudy::standDown);
+            standDown();
         }
+    }
+
+    void standDown() {
+        understudy.ifPresent(Understudy::standDown);
     }
 
     void close() {

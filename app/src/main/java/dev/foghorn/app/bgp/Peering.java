@@ -130,7 +130,11 @@ final class Peering {
                 session.lost("the peer closed the connection", now);
             }
         } catch (SystemCallException e) {
-            session.lost(e.getMessage(), now);
+            if (connecting && e.meansSilence()) {
+                session.unanswered(now);
+            } else {
+                session.lost(e.getMessage(), now);
+            }
         }
     }
 

@@ -113,7 +113,6 @@ public final class BgpSession {
             }
         } catch (BgpError error) {
             hangUp(error.notification(), error.reason(), now);
-            lastErrorWasSpecific = true;
         }
     }
 
@@ -124,6 +123,11 @@ public final class BgpSession {
         } else {
             fail(state instanceof OpenSent sent ? Excuses.beforeOpen(sent.local.address()) : why, now);
         }
+    }
+
+    /** The connection attempt got no answer. Whichever timer says so, the error reads the same. */
+    public void unanswered(long now) {
+        fail(Excuses.noAnswer(neighbor.session()), now);
     }
 
     public void bfdFailed(String why, long now) {
@@ -234,7 +238,7 @@ public final class BgpSession {
                 expiry = redial.dialed(neighbor.retry(), now);
                 transport.dial().ifPresent(why -> fail(why, now));
             }
-            case Connect _ -> fail(Excuses.noAnswer(neighbor.session()), now);
+            case Connect _ -> unanswered(now);
             case OpenSent _, OpenConfirm _ ->
                 hangUp(
                         Notification.of(Cause.HOLD_TIMER_EXPIRED),
@@ -290,6 +294,7 @@ public final class BgpSession {
     private void hangUp(Notification last, String why, long now) {
         stop(last, now);
         fail(why, now);
+        lastErrorWasSpecific = true;
     }
 
     private void stop(Notification last, long now) {

@@ -14,10 +14,13 @@ final class Export {
     /** The count is published, so it must not change with every route. */
     private static final long QUIET_BEFORE_COUNTING = Nanos.seconds(1);
 
+    private static final long LONGEST_BETWEEN_COUNTS = Nanos.seconds(10);
+
     private final Agreement terms;
     private final AdjRibOut rib;
     private List<String> shortfalls = List.of();
     private long countAt = NEVER;
+    private long countBy = NEVER;
     private int prefixesSent;
 
     Export(String peer, RouteTable table, Agreement terms) {
@@ -39,11 +42,12 @@ final class Export {
         if (outbox.isEmpty() && rib.hasWork()) {
             outbox.addUpdatesFrom(rib);
             outbox.flush(now);
-            countAt = now + QUIET_BEFORE_COUNTING;
+            countBy = Math.min(countBy, now + LONGEST_BETWEEN_COUNTS);
+            countAt = Math.min(now + QUIET_BEFORE_COUNTING, countBy);
         }
         if (now >= countAt) {
             prefixesSent = rib.size();
-            countAt = NEVER;
+            countAt = countBy = NEVER;
         }
         return outbox.isEmpty() && rib.hasWork() ? now : countAt;
     }

@@ -147,7 +147,7 @@ public final class Layer2Speaker {
         // With liveness off, a Ready node that has published nothing may or may not have a speaker.
         Predicate<Peer> certain = peer -> peer.presence() == Presence.PRESENT
                 && (peer.hasBeenHeard() || !peer.member().links().isEmpty());
-        Predicate<Peer> running = peer -> peer.presence() == Presence.PRESENT || peer.presence() == Presence.MUFFLED;
+        Predicate<Peer> running = peer -> !peer.presence().isGone();
         attendance =
                 new Attendance(membership.self().node(), trusted, names(certain), names(running.and(certain.negate())));
     }

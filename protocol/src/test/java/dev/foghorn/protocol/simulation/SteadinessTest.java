@@ -69,6 +69,27 @@ class SteadinessTest extends OneAddress {
         }
     }
 
+    @Test // Its routes stay through a graceful restart, and so must its ServiceBGPStatuses.
+    void nobodySweepsUpAfterASpeakerThatIsOnlyRestarting() {
+        first.stop();
+        assertThat(world.run(seconds(10))
+                        .host(second.name)
+                        .speaker
+                        .layer2
+                        .attendance()
+                        .isRunning(first.name))
+                .isTrue();
+
+        first.powerOff();
+        assertThat(world.run(seconds(1))
+                        .host(second.name)
+                        .speaker
+                        .layer2
+                        .attendance()
+                        .isRunning(first.name))
+                .isFalse();
+    }
+
     @Test
     void theOnlyCandidateHasAStandInToo() {
         world.api.expose("s1", TrafficPolicy.LOCAL, List.of(address));
