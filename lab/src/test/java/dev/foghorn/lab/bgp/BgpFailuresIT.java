@@ -66,9 +66,10 @@ class BgpFailuresIT extends BgpScenario {
         assertThat(wire.complaints("eth.src == " + n1.mac())).isEmpty();
     }
 
-    @Test
-    void theHoldTimerEndsASessionWithASilentRouter() {
-        peer(start(Kind.BIRD, fromNodes(IPV4)), "holdTime: 3s", selecting(n1));
+    @ParameterizedTest
+    @EnumSource
+    void theHoldTimerEndsASessionWithASilentRouter(Kind kind) {
+        peer(start(kind, fromNodes(IPV4)), "holdTime: 3s", selecting(n1));
         awaitSession(n1, "router", "state", "Established");
 
         n1.dropIncoming("tcp sport 179");
@@ -132,9 +133,10 @@ class BgpFailuresIT extends BgpScenario {
         assertThat(router.ask("show protocols all")).contains("The Foghorn speaker is stopping");
     }
 
-    @Test
-    void aWrongAsAndAWrongPasswordAreExplainedOnceAndNoPasswordIsShown() {
-        Router router = start(Kind.BIRD, fromNodes(IPV4).routerAs(65010).password("right-horse"));
+    @ParameterizedTest
+    @EnumSource
+    void aWrongAsAndAWrongPasswordAreExplainedOnceAndNoPasswordIsShown(Kind kind) {
+        Router router = start(kind, fromNodes(IPV4).routerAs(65010).password("right-horse"));
         secret("auth", "wrong-horse");
         String[] fields = {"peerASN: 65001", "passwordSecret: {name: auth}", "connectTime: 1s"};
         peer(router, fields);

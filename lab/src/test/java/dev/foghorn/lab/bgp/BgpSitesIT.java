@@ -1,6 +1,7 @@
 package dev.foghorn.lab.bgp;
 
 import static dev.foghorn.core.address.Family.IPV4;
+import static dev.foghorn.core.address.Family.IPV6;
 import static dev.foghorn.lab.support.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +27,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whole configurations of the kinds that people run, and what they put on the wire. */
 class BgpSitesIT extends BgpScenario {
@@ -153,10 +156,45 @@ class BgpSitesIT extends BgpScenario {
         awaitVia(router, HOST_V4, n1);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void theSourceAddressIsTheNextHopUnlessAnAnnotationSaysOtherwise(Kind kind) {
+        IpAddress source = IpAddress.of("10.1.0.111");
+        addAddress(n1, source + "/16");
+        Router router = start(kind, new Sessions().from(source, NODE_AS));
+        advertise("all", "{}");
+        web().expose();
+
+        peer(router, "sourceAddress: " + source, selecting(n1));
+        eventually(() ->
+                assertThat(router.routes(HOST_V4)).extracting(Route::nextHop).containsExactly(source));
+
+        peer(
+                "router",
+                "{foghorn.dev/next-hop: node}",
+                routerHost.address(IPV4),
+                "sourceAddress: " + source,
+                selecting(n1));
+        awaitVia(router, HOST_V4, n1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anIpv6SessionIsSignedToo(Kind kind) {
+        Router router = start(kind, fromNodes(IPV6).password("s3cret"));
+        secret("auth", "s3cret");
+        peer("router", "{}", routerHost.address(IPV6), "passwordSecret: {name: auth}");
+        advertise("all", "{}");
+        dualStackWeb().expose();
+
+        awaitEveryNode(router, HOST_V6);
+    }
+
     /** The kernel has no VRF device, but a socket is bound to a link in just the same way. */
-    @Test
-    void theVrfFieldBindsSessionsToADevice() {
-        Router router = start(Kind.BIRD, fromNodes(IPV4).with(Feature.BFD));
+    @ParameterizedTest
+    @EnumSource(names = {"FRR", "BIRD"})
+    void theVrfFieldBindsSessionsToADevice(Kind kind) {
+        Router router = start(kind, fromNodes(IPV4).with(Feature.BFD));
         n1.addLink("eth1", lab.addSegment("elsewhere"));
         apply("BFDProfile", "{name: bfd}", PATIENT_BFD);
 
