@@ -75,11 +75,6 @@ public final class ApiServer {
         return defaultNamespace;
     }
 
-    /** Whether the latest request was answered. A silent cut shows here only once something has timed out. */
-    public boolean isReachable() {
-        return reachable.get();
-    }
-
     /** Asks the server now, and tells whether it answered in time. */
     public boolean answersWithin(Duration patience) {
         try {

@@ -60,11 +60,6 @@ public final class Watch<T> implements AutoCloseable {
         return watch;
     }
 
-    /** Whether the listener has had the first list. */
-    public boolean isSynced() {
-        return synced;
-    }
-
     /** The records as they are now, which may be ahead of what the listener has heard. */
     public List<T> current() {
         return List.copyOf(records.values());

@@ -100,10 +100,6 @@ public final class Node extends Host {
         object().patch(MERGE, "{\"metadata\": {\"annotations\": {\"%s\": \"%s\"}}}".formatted(key, value));
     }
 
-    public void unannotate(String key) {
-        object().patch(MERGE, "{\"metadata\": {\"annotations\": {\"%s\": null}}}".formatted(key));
-    }
-
     public void cordon() {
         object().patch(MERGE, "{\"spec\": {\"unschedulable\": true}}");
     }

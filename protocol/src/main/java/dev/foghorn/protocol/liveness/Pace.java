@@ -30,10 +30,6 @@ public record Pace(long detection) {
         return beat() + beat() / 4;
     }
 
-    long probeGap() {
-        return (detection - overdue()) / PROBES;
-    }
-
     Pace orSlower(long otherDetection) {
         return otherDetection > detection ? new Pace(otherDetection) : this;
     }
